@@ -1,0 +1,1 @@
+//! Times Demitasse beside HotSpot.

@@ -1,0 +1,1 @@
+//! A checked, zero-copy view of Java class files.

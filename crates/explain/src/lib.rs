@@ -1,0 +1,1 @@
+//! Logs and reports on the life of Java classes.

@@ -1,0 +1,1 @@
+//! Objects, references and the collector of the Demitasse Java VM.

@@ -1,0 +1,1 @@
+//! Class initialization (JVMS 5.5).

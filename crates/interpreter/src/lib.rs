@@ -1,0 +1,1 @@
+//! The register interpreter of the Demitasse Java VM.

@@ -1,0 +1,1 @@
+//! Linking and resolution (JVMS 5.4).

@@ -1,0 +1,1 @@
+//! Class loading and unloading (JVMS 5.3).

@@ -1,0 +1,1 @@
+//! The shared model of the Demitasse Java VM.

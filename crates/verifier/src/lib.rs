@@ -1,0 +1,1 @@
+//! The bytecode verifiers of JVMS 4.10.

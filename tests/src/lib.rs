@@ -1,0 +1,1 @@
+//! Runs Java programs and compares their output with HotSpot's.
