@@ -1,0 +1,82 @@
+//! The first half of a full collection: finds the live objects and the live owners.
+
+use crate::anchor::Anchors;
+use crate::bitmap::Bitmap;
+use crate::object::Ref;
+use crate::reference::Tracer;
+use crate::shape::Shapes;
+use crate::{Heap, Kind, OwnerId, Softs, Strength};
+
+pub(crate) struct Marker<'a> {
+    heap: &'a Heap,
+    shapes: &'a Shapes,
+    anchors: &'a Anchors,
+    softs: Softs,
+    pub bitmap: Bitmap,
+    pub live_owners: Vec<bool>,
+    unscanned: Vec<Ref>,
+    discovered: Vec<(Ref, Strength)>,
+}
+
+impl<'a> Marker<'a> {
+    pub fn new(heap: &'a Heap, shapes: &'a Shapes, anchors: &'a Anchors, softs: Softs) -> Self {
+        let mut live_owners = vec![false; anchors.owners.len()];
+        live_owners[OwnerId::PERMANENT.index()] = true;
+        let bitmap = Bitmap::new(&heap.spaces_in_use());
+        Self { heap, shapes, anchors, softs, bitmap, live_owners, unscanned: Vec::new(), discovered: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn mark(&mut self, object: Ref) {
+        if !object.is_null() && self.bitmap.mark(object) {
+            self.unscanned.push(object);
+        }
+    }
+
+    #[inline(always)]
+    pub fn mark_owner(&mut self, owner: OwnerId) {
+        if !self.live_owners[owner.index()] {
+            self.mark_anchors_of(owner);
+        }
+    }
+
+    #[cold]
+    fn mark_anchors_of(&mut self, id: OwnerId) {
+        self.live_owners[id.index()] = true;
+        let owner = self.anchors.owners[id.index()].as_ref().expect("a live object names a dead owner");
+        owner.held.iter().for_each(|&anchor| self.mark(self.heap.anchored(anchor)));
+    }
+
+    pub fn scan(&mut self) {
+        let (heap, shapes) = (self.heap, self.shapes);
+        while let Some(object) = self.unscanned.pop() {
+            let shape = shapes.get(heap.class_of(object));
+            self.bitmap.mark_extent(object, Shapes::size_of(heap, object, shape));
+            heap.owners_kept_by(object, shape).into_iter().for_each(|owner| self.mark_owner(owner));
+            shapes.for_each_slot(heap, object, shape, |position| self.mark(heap.cell(position).get()));
+            if let Kind::Reference(strength) = shape.kind {
+                let referent = heap.cell::<Ref>(heap.referent_position(object)).get();
+                if (strength, self.softs) == (Strength::Soft, Softs::Keep) || heap.holds_strongly(object, strength) {
+                    self.mark(referent);
+                } else if !referent.is_null() {
+                    self.discovered.push((object, strength));
+                }
+            }
+        }
+    }
+}
+
+impl Tracer for Marker<'_> {
+    fn take_discovered(&mut self) -> Vec<(Ref, Strength)> {
+        std::mem::take(&mut self.discovered)
+    }
+
+    fn is_alive(&self, object: Ref) -> bool {
+        self.bitmap.is_marked(object)
+    }
+
+    fn keep(&mut self, position: usize) {
+        self.mark(self.heap.cell(position).get());
+        self.scan();
+    }
+}

@@ -1,0 +1,258 @@
+//! The reserved range, and unchecked access to it.
+
+use std::cell::Cell;
+use std::io;
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use memmap2::{Advice, MmapOptions, MmapRaw, UncheckedAdvice};
+
+use crate::object::{ClassId, Ref, layout, space};
+
+/// The size of the zeroed area below the base that [`Memory::client`] lends out.
+pub const CLIENT_BYTES: usize = 512 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+const SLOT_BYTES: usize = size_of::<Ref>();
+/// The remembered set has one bit for each slot, and one summary byte for this many of its words.
+const WORDS_PER_SUMMARY: usize = 64;
+
+/// What the inline paths need. It lies just below the base, so that one register reaches it.
+#[repr(C)]
+pub(crate) struct Prefix {
+    /// Eden is in use below `top`, and zeroed from there up to `limit`.
+    pub top: Cell<usize>,
+    pub limit: Cell<usize>,
+    remembered: *mut u64,
+    summary: *mut u8,
+}
+
+/// The base of a heap, with accessors that check nothing. It must not outlive its [`Heap`](crate::Heap).
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Memory(NonNull<u8>);
+
+impl Memory {
+    /// The address of the byte at `offset` in `object`.
+    #[inline(always)]
+    pub fn address(self, object: Ref, offset: usize) -> *mut u8 {
+        self.0.as_ptr().wrapping_add(object.position()).wrapping_add(offset)
+    }
+
+    /// # Safety
+    /// A `T` at `offset` must lie within `object`.
+    #[inline(always)]
+    pub unsafe fn read<T: Copy>(self, object: Ref, offset: usize) -> T {
+        // SAFETY: the caller keeps the access inside an object, and so inside the mapping.
+        unsafe { self.address(object, offset).cast::<T>().read_unaligned() }
+    }
+
+    /// Stores without a barrier.
+    ///
+    /// # Safety
+    /// As for [`Self::read`].
+    #[inline(always)]
+    pub unsafe fn write<T: Copy>(self, object: Ref, offset: usize, value: T) {
+        // SAFETY: as in `read`.
+        unsafe { self.address(object, offset).cast::<T>().write_unaligned(value) }
+    }
+
+    /// Stores a reference, with the write barrier.
+    ///
+    /// # Safety
+    /// `offset` must be a reference slot of `object`.
+    #[inline(always)]
+    pub unsafe fn write_ref(self, object: Ref, offset: usize, value: Ref) {
+        // SAFETY: the caller vouches for the slot, and the remembered set spans the whole range.
+        unsafe {
+            self.write(object, offset, value);
+            if object.0 >= Ref::at(space::YOUNG_END).0 && value.is_young() {
+                std::hint::cold_path();
+                self.remember(object.position() + offset);
+            }
+        }
+    }
+
+    /// # Safety
+    /// `position` must be that of a reference slot in the range.
+    #[inline(always)]
+    pub(crate) unsafe fn remember(self, position: usize) {
+        let slot = position / SLOT_BYTES;
+        // SAFETY: both tables have an entry for every position in the range.
+        unsafe {
+            let prefix = self.prefix();
+            *prefix.remembered.add(slot / 64) |= 1 << (slot % 64);
+            *prefix.summary.add(slot / 64 / WORDS_PER_SUMMARY) = 1;
+        }
+    }
+
+    /// Takes `size` zeroed bytes from eden, if that needs no more than moving a pointer.
+    ///
+    /// # Safety
+    /// The heap must be alive, and `size` must be what the shape of `class` gives for the new object.
+    #[inline(always)]
+    pub unsafe fn bump(self, class: ClassId, size: usize) -> Option<Ref> {
+        // SAFETY: the heap is alive, and eden is mapped up to `limit`.
+        unsafe {
+            let prefix = self.prefix();
+            let start = prefix.top.get();
+            if start + size > prefix.limit.get() {
+                return None;
+            }
+            prefix.top.set(start + size);
+            self.write(Ref::NULL, start + layout::CLASS, class);
+            Some(Ref::at(start))
+        }
+    }
+
+    /// [`CLIENT_BYTES`] of memory at a fixed distance from the base, zeroed at first, for the interpreter's own state.
+    #[inline(always)]
+    pub fn client(self) -> *mut u8 {
+        self.0.as_ptr().wrapping_sub(CLIENT_BYTES + 64)
+    }
+
+    /// # Safety
+    /// The heap must outlive `'a`.
+    #[inline(always)]
+    unsafe fn prefix<'a>(self) -> &'a Prefix {
+        // SAFETY: `Reservation::new` wrote it, and it changes only through its cells.
+        unsafe { self.0.cast::<Prefix>().sub(1).as_ref() }
+    }
+}
+
+/// Owns the range and its remembered set.
+pub(crate) struct Reservation {
+    range: MmapRaw,
+    remembered: MmapRaw,
+    summary: MmapRaw,
+    memory: Memory,
+    /// Positions below this are mapped.
+    end: usize,
+}
+
+/// Maps zero pages that cost nothing until they are touched.
+pub(crate) fn reserve(bytes: usize) -> io::Result<MmapRaw> {
+    Ok(MmapOptions::new().len(bytes).no_reserve_swap().map_anon()?.into())
+}
+
+impl Reservation {
+    pub fn new(max_bytes: usize) -> io::Result<Self> {
+        let end = (space::OLD + max_bytes + space::OLD_SLACK).next_multiple_of(HUGE_PAGE);
+        let range = reserve(end + 2 * HUGE_PAGE)?;
+        let words = end / SLOT_BYTES / 64;
+        let (remembered, summary) = (reserve(words * 8)?, reserve(words / WORDS_PER_SUMMARY)?);
+        let start = range.as_mut_ptr();
+        let lead = (start.addr() + 2 * CLIENT_BYTES).next_multiple_of(HUGE_PAGE) - start.addr();
+        let prefix = Prefix {
+            top: Cell::new(0),
+            limit: Cell::new(0),
+            remembered: remembered.as_mut_ptr().cast(),
+            summary: summary.as_mut_ptr(),
+        };
+        // SAFETY: `lead` is within the extra pages of the mapping, and leaves room below it for the prefix.
+        let memory = unsafe {
+            let base = NonNull::new_unchecked(start.add(lead));
+            base.cast::<Prefix>().sub(1).write(prefix);
+            Memory(base)
+        };
+        // The first megabytes of each space keep small pages, so that a small program stays small. Huge pages are
+        // only a hint, which a kernel without them refuses.
+        for busy in [2 * HUGE_PAGE..space::SURVIVORS[0], space::OLD + 8 * HUGE_PAGE..end] {
+            let _ = range.advise_range(Advice::HugePage, lead + busy.start, busy.len());
+        }
+        Ok(Self { range, remembered, summary, memory, end })
+    }
+
+    #[inline]
+    pub fn memory(&self) -> Memory {
+        self.memory
+    }
+
+    #[inline]
+    pub fn end(&self) -> usize {
+        self.end
+    }
+
+    #[inline]
+    pub fn prefix(&self) -> &Prefix {
+        // SAFETY: `self` owns the mapping.
+        unsafe { self.memory.prefix() }
+    }
+
+    /// The range as cells, for checked access.
+    #[inline]
+    pub fn cells<T: crate::Element>(&self, position: usize, count: usize) -> &[Cell<T>] {
+        assert!(position <= self.end && count <= (self.end - position) / size_of::<T>(), "access outside the heap");
+        assert!(position.is_multiple_of(align_of::<T>()), "misaligned access");
+        // SAFETY: the span is mapped and aligned, every bit pattern is an `Element`, and cells may alias.
+        unsafe { std::slice::from_raw_parts(self.memory.address(Ref::NULL, position).cast(), count) }
+    }
+
+    /// Moves bytes, which may overlap.
+    #[inline]
+    pub fn copy(&self, from: usize, to: usize, bytes: usize) {
+        let (from, to) = (self.cells::<u8>(from, bytes), self.cells::<u8>(to, bytes));
+        // SAFETY: both spans were checked, and cells may be written through a shared reference.
+        unsafe { std::ptr::copy(from.as_ptr(), to.as_ptr().cast_mut(), bytes) }
+    }
+
+    #[inline]
+    pub fn fill(&self, span: Range<usize>, byte: u8) {
+        self.cells::<u8>(span.start, span.len()).iter().for_each(|cell| cell.set(byte));
+    }
+
+    /// Gives whole huge pages back to the system. Returns where the part that now reads as zero starts.
+    pub fn release(&self, span: Range<usize>) -> usize {
+        let start = span.start.next_multiple_of(HUGE_PAGE);
+        if start >= span.end {
+            return span.end;
+        }
+        let length = self.cells::<u8>(start, span.end - start).len();
+        let lead = self.memory.0.addr().get() - self.range.as_ptr().addr();
+        // SAFETY: the range is only ever borrowed as cells, so its contents may change under a borrow.
+        let released = unsafe { self.range.unchecked_advise_range(UncheckedAdvice::DontNeed, lead + start, length) };
+        if released.is_ok() { start } else { span.end }
+    }
+
+    #[inline]
+    pub fn remember(&self, position: usize) {
+        assert!(position < self.end);
+        // SAFETY: the position was just checked.
+        unsafe { self.memory.remember(position) }
+    }
+
+    fn remembered_set(&self) -> (&[Cell<u64>], &[Cell<u8>]) {
+        // SAFETY: both mappings are ours, page-aligned, and otherwise reached only through raw pointers.
+        unsafe {
+            (
+                std::slice::from_raw_parts(self.remembered.as_ptr().cast(), self.remembered.len() / 8),
+                std::slice::from_raw_parts(self.summary.as_ptr().cast(), self.summary.len()),
+            )
+        }
+    }
+
+    pub fn is_remembered(&self, position: usize) -> bool {
+        let slot = position / SLOT_BYTES;
+        self.remembered_set().0[slot / 64].get() >> (slot % 64) & 1 == 1
+    }
+
+    /// Takes the slots within `span` out of the remembered set and visits them. `visit` may put its slot back.
+    #[inline]
+    pub fn drain_remembered(&self, span: Range<usize>, mut visit: impl FnMut(usize)) {
+        const SUMMARY_SPAN: usize = WORDS_PER_SUMMARY * 64 * SLOT_BYTES;
+        let (words, summary) = self.remembered_set();
+        for group in span.start / SUMMARY_SPAN..span.end.div_ceil(SUMMARY_SPAN) {
+            if summary[group].get() == 0 {
+                continue;
+            }
+            summary[group].set(0);
+            let first = group * WORDS_PER_SUMMARY;
+            for (index, word) in words[first..first + WORDS_PER_SUMMARY].iter().enumerate() {
+                let mut bits = word.replace(0);
+                while bits != 0 {
+                    visit(((first + index) * 64 + bits.trailing_zeros() as usize) * SLOT_BYTES);
+                    bits &= bits - 1;
+                }
+            }
+        }
+    }
+}
