@@ -85,7 +85,8 @@ impl Heap {
         read: impl FnOnce(&[T], &[U]) -> R + Send,
     ) -> R {
         // SAFETY: a cell has the layout of its value, and nothing can write to these until `read` returns.
-        let slices = unsafe { (&*(std::ptr::from_ref(first) as *const [T]), &*(std::ptr::from_ref(second) as *const [U])) };
+        let slices =
+            unsafe { (&*(std::ptr::from_ref(first) as *const [T]), &*(std::ptr::from_ref(second) as *const [U])) };
         read(slices.0, slices.1)
     }
 

@@ -99,7 +99,11 @@ impl Heap {
         let mut shape = Shape { kind, size, owner, ..Shape::default() };
         let mut far = Vec::new();
         for offset in reference_offsets {
-            if (offset as usize) < NEAR_BYTES { shape.near_refs |= 1 << (offset as usize / SLOT) } else { far.push(offset) }
+            if (offset as usize) < NEAR_BYTES {
+                shape.near_refs |= 1 << (offset as usize / SLOT)
+            } else {
+                far.push(offset)
+            }
         }
         let id = shapes.vacant.pop().unwrap_or_else(|| {
             let id = shapes.by_id.len().max(1);

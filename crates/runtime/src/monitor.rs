@@ -1,0 +1,244 @@
+//! Monitors (JVMS 2.11.10, JLS 17.1 and 17.2).
+//!
+//! An object's header says only that it is locked; the owner has it on its stack of locks, once for each entry. Queues
+//! exist only while some thread is in them, in a table keyed by the object's identity hash.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Instant;
+
+use hashbrown::HashTable;
+use heap::layout::{HAS_WAITERS, LOCKED};
+use heap::{Anchor, Hold, Ref};
+
+use crate::scheduler::block;
+use crate::thread::status;
+use crate::{Handle, JResult, Thread, ThreadId, Vm, Wait, throw};
+
+/// One entry into a monitor.
+pub struct Lock {
+    pub object: Cell<Ref>,
+    /// Whether leaving it releases the monitor.
+    pub is_outermost: bool,
+}
+
+struct Queues {
+    object: Anchor,
+    hash: u64,
+    /// Threads that want the monitor, and whether each has already been woken in vain.
+    entering: VecDeque<(ThreadId, bool)>,
+    waiting: VecDeque<ThreadId>,
+    /// The thread to which the monitor was handed, and which has not run since.
+    heir: Option<ThreadId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Monitors(RefCell<HashTable<Queues>>);
+
+/// Runs `edit` on the queues of `object`, and keeps them, and the header's bit, only while they are in use.
+fn with_queues<R>(vm: &Vm, object: Ref, edit: impl FnOnce(&mut Queues) -> R) -> R {
+    let hash = u64::from(vm.identity_hash(object)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mut table = vm.monitors.0.borrow_mut();
+    let entry = table.entry(hash, |queues| vm.heap.anchored(queues.object) == object, |queues| queues.hash);
+    let mut entry = entry.or_insert_with(|| {
+        let object = vm.heap.anchor(object, Hold::Strong);
+        Queues { object, hash, entering: VecDeque::new(), waiting: VecDeque::new(), heir: None }
+    });
+    let queues = entry.get_mut();
+    let result = edit(queues);
+    let status = vm.heap.status(object);
+    if queues.entering.is_empty() && queues.waiting.is_empty() && queues.heir.is_none() {
+        status.set(status.get() & !HAS_WAITERS);
+        vm.heap.release(entry.remove().0.object);
+    } else {
+        status.set(status.get() | HAS_WAITERS);
+    }
+    result
+}
+
+/// Enters a monitor that is free, or that `t` entered last, if that takes no allocation. `status` is the object's.
+#[inline(always)]
+pub fn try_enter(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
+    let Ok(mut locks) = t.locks.try_borrow_mut() else { return false };
+    let is_outermost = status.get() & LOCKED == 0;
+    if locks.len() == locks.capacity() || !(is_outermost || locks.iter().rev().any(|lock| lock.object.get() == object))
+    {
+        return false;
+    }
+    status.set(status.get() | LOCKED);
+    locks.push(Lock { object: Cell::new(object), is_outermost });
+    true
+}
+
+/// Leaves the monitor that `t` entered last, if that is `object`'s and nobody has to be woken.
+#[inline(always)]
+pub fn try_exit(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
+    let Ok(mut locks) = t.locks.try_borrow_mut() else { return false };
+    let Some(lock) = locks.last().filter(|lock| lock.object.get() == object) else { return false };
+    if lock.is_outermost {
+        if status.get() & HAS_WAITERS != 0 {
+            return false;
+        }
+        status.set(status.get() & !LOCKED);
+    }
+    locks.pop();
+    true
+}
+
+pub fn enter(t: &Thread, object: Handle) {
+    t.locks.borrow_mut().reserve(1);
+    if !try_enter(t, t.raw(object), t.heap().status(t.raw(object))) {
+        with_queues(t.vm(), t.raw(object), |queues| queues.entering.push_back((t.id, false)));
+        t.blocker.set(t.raw(object));
+        block(t, Wait::Monitor, None);
+        acquire_from_queue(t, object);
+    }
+}
+
+/// Takes the monitor for a thread that is among those entering it, and has just been woken.
+fn acquire_from_queue(t: &Thread, object: Handle) {
+    loop {
+        let status = t.heap().status(t.raw(object));
+        let has_won = with_queues(t.vm(), t.raw(object), |queues| {
+            let has_won = queues.heir.take_if(|heir| *heir == t.id).is_some() || status.get() & LOCKED == 0;
+            let place = queues.entering.iter().position(|&(id, _)| id == t.id).expect("the thread is entering");
+            if has_won {
+                queues.entering.remove(place);
+            } else {
+                queues.entering[place].1 = true;
+            }
+            has_won
+        });
+        if has_won {
+            status.set(status.get() | LOCKED);
+            t.locks.borrow_mut().push(Lock { object: Cell::new(t.raw(object)), is_outermost: true });
+            t.blocker.set(Ref::NULL);
+            return;
+        }
+        block(t, Wait::Monitor, None);
+    }
+}
+
+/// Frees a monitor and wakes the next thread. The releasing thread may take it back first, which saves a switch for
+/// each entry; but a thread that has lost that race once is handed the monitor, so that it cannot starve.
+fn release(vm: &Vm, object: Ref) {
+    let status = vm.heap.status(object);
+    let next = (status.get() & HAS_WAITERS != 0).then(|| {
+        with_queues(vm, object, |queues| {
+            let (next, has_lost) = *queues.entering.front()?;
+            queues.heir = has_lost.then_some(next);
+            Some((next, has_lost))
+        })
+    });
+    if !matches!(next, Some(Some((_, true)))) {
+        status.set(status.get() & !LOCKED);
+    }
+    if let Some(Some((next, _))) = next {
+        vm.scheduler.wake(next);
+    }
+}
+
+/// Leaves a monitor once. Returns whether `t` owned it. This neither collects nor switches threads.
+pub fn exit_if_owned(t: &Thread, object: Ref) -> bool {
+    let place = t.locks.borrow().iter().rposition(|lock| lock.object.get() == object);
+    if place.is_some_and(|place| t.locks.borrow_mut().remove(place).is_outermost) {
+        release(t.vm(), object);
+    }
+    place.is_some()
+}
+
+fn not_owner(t: &Thread) -> crate::Thrown {
+    throw::illegal_monitor_state(t, "current thread is not owner")
+}
+
+pub fn exit(t: &Thread, object: Ref) -> JResult<()> {
+    if exit_if_owned(t, object) { Ok(()) } else { Err(not_owner(t)) }
+}
+
+/// Runs `body` while holding the monitor of `object`.
+pub fn synchronized<R>(t: &Thread, object: Handle, body: impl FnOnce() -> R) -> R {
+    enter(t, object);
+    let result = body();
+    exit_if_owned(t, t.raw(object));
+    result
+}
+
+pub fn is_owned_by(t: &Thread, object: Ref) -> bool {
+    t.locks.borrow().iter().any(|lock| lock.object.get() == object)
+}
+
+/// The objects whose monitors `t` owns, in the order in which it entered them.
+pub fn owned_by(t: &Thread) -> Vec<Ref> {
+    t.locks.borrow().iter().filter(|lock| lock.is_outermost).map(|lock| lock.object.get()).collect()
+}
+
+/// Searches all threads, so it is for reports only.
+pub fn owner(vm: &Vm, object: Ref) -> Option<Rc<Thread>> {
+    vm.scheduler.threads().into_iter().find(|thread| is_owned_by(thread, object))
+}
+
+/// `Object.wait` (JLS 17.2.1).
+pub fn wait(t: &Thread, object: Handle, deadline: Option<Instant>) -> JResult<()> {
+    let interrupted = || throw::without_message(t, "java/lang/InterruptedException");
+    if !is_owned_by(t, t.raw(object)) {
+        return Err(not_owner(t));
+    }
+    if t.take_interrupt() {
+        return Err(interrupted());
+    }
+    // The entries come back in their old places, which keeps the stack of locks in step with the frames.
+    let places: Vec<_> = {
+        let mut locks = t.locks.borrow_mut();
+        let places = locks.iter().enumerate().filter(|(_, lock)| lock.object.get() == t.raw(object));
+        let places = places.map(|(place, _)| place).collect();
+        locks.retain(|lock| lock.object.get() != t.raw(object));
+        places
+    };
+    with_queues(t.vm(), t.raw(object), |queues| queues.waiting.push_back(t.id));
+    release(t.vm(), t.raw(object));
+    t.blocker.set(t.raw(object));
+    let was_notified = loop {
+        block(t, Wait::Notification, deadline);
+        let gives_up = t.is_interrupted() || deadline.is_some_and(|deadline| deadline <= Instant::now());
+        let outcome = with_queues(t.vm(), t.raw(object), |queues| {
+            let Some(place) = queues.waiting.iter().position(|&id| id == t.id) else { return Some(true) };
+            gives_up.then(|| {
+                queues.waiting.remove(place);
+                queues.entering.push_back((t.id, false));
+                false
+            })
+        });
+        if let Some(was_notified) = outcome {
+            break was_notified;
+        }
+    };
+    acquire_from_queue(t, object);
+    let mut locks = t.locks.borrow_mut();
+    locks.pop();
+    for (count, place) in places.into_iter().enumerate() {
+        locks.insert(place, Lock { object: Cell::new(t.raw(object)), is_outermost: count == 0 });
+    }
+    drop(locks);
+    if !was_notified && t.take_interrupt() { Err(interrupted()) } else { Ok(()) }
+}
+
+/// `Object.notify` with a `count` of one, and `notifyAll` with `usize::MAX` (JLS 17.2.2).
+pub fn notify(t: &Thread, object: Ref, count: usize) -> JResult<()> {
+    if !is_owned_by(t, object) {
+        return Err(not_owner(t));
+    }
+    if t.heap().status(object).get() & HAS_WAITERS != 0 {
+        with_queues(t.vm(), object, |queues| {
+            for id in queues.waiting.drain(..count.min(queues.waiting.len())) {
+                queues.entering.push_back((id, false));
+                // It stays blocked, but now for the monitor.
+                if let Some(thread) = t.vm().scheduler.thread(id).filter(|thread| thread.wait().is_some()) {
+                    thread.switching.wait.set(Some(Wait::Monitor));
+                    thread.set_status(status::while_waiting(Wait::Monitor, false));
+                }
+            }
+        });
+    }
+    Ok(())
+}
