@@ -1,0 +1,3 @@
+//! Tests of the `demitasse` command line. They share one binary, as each further one costs a link.
+
+mod exit_codes;
