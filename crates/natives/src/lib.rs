@@ -1,1 +1,44 @@
-//! The native methods of the JDK's class library.
+//! The native methods of the JDK's class library, one file for each Java class.
+//!
+//! A function binds by its name and types (see [`runtime::native`]), so those of all releases sit side by side. It may
+//! also replace a method that has bytecode. Objects are held by handle across anything that can collect.
+
+use runtime::class::Traits;
+use runtime::native::{Native, NativeId};
+use runtime::{JResult, MethodRef, Thread, Vm, natives};
+
+/// The name of a class, and the functions that can bind to its methods.
+type Table = (&'static str, &'static [Native]);
+
+static PARTS: &[&[Table]] = &[
+    &[("", HOOKS)],
+];
+
+/// With these the JDK's C code looks up its fields and functions, which takes no such step here.
+const HOOKS: &[Native] = natives! {
+    "registerNatives" => |_: &Thread| (),
+    "initIDs" => |_: &Thread| (),
+};
+
+/// The function for a method of one of the JDK's own classes.
+pub fn find(_: &Vm, method: MethodRef) -> Option<NativeId> {
+    if !method.holder.has(Traits::TRUSTED | Traits::STUB) {
+        return None;
+    }
+    let search = |class: &[u8]| {
+        PARTS.iter().enumerate().find_map(|(part, tables)| {
+            tables.iter().enumerate().filter(|(_, table)| table.0.as_bytes() == class).find_map(|(table, (_, rows))| {
+                let row = rows.iter().position(|native| method.name == native.name && (native.fits)(method))?;
+                Some(NativeId(u32::from_le_bytes([row as u8, table as u8, part as u8, 0])))
+            })
+        })
+    };
+    search(method.holder.name.bytes()).or_else(|| method.is_native().then(|| search(b""))?)
+}
+
+/// Arguments and result are as frame slots hold them.
+#[inline]
+pub fn call(t: &Thread, id: NativeId, arguments: &[u64]) -> JResult<u64> {
+    let [row, table, part, _] = id.0.to_le_bytes().map(usize::from);
+    (PARTS[part][table].1[row].call)(t, arguments)
+}
