@@ -1,1 +1,0 @@
-//! Times Demitasse beside HotSpot.
