@@ -1,7 +1,7 @@
 //! Random expressions. Each has exactly the type asked for, and can stand as an operand without parentheses.
 
-use super::Generator;
 use super::primitive::Primitive::{self, Boolean, Byte, Char, Double, Float, Int, Long, Short};
+use super::{Callee, Generator};
 
 impl Generator {
     pub(super) fn expression(&mut self, kind: Primitive, depth: u32) -> String {
@@ -181,16 +181,20 @@ impl Generator {
     /// A call of a generated method, with its result converted to `kind`.
     pub(super) fn call(&mut self, kind: Primitive, depth: u32) -> String {
         let Some(callee) = self.rng.choice(&self.callees).cloned() else { return self.leaf(kind) };
-        // A call on a line of its own gets its own line number.
-        let gap = self.pick(&["", "\n"]);
-        let target = self.pick(&callee.targets);
-        let call = format!("{gap}{target}({})", self.arguments(&callee.signature.parameters, depth.min(1)));
+        let call = self.invocation(&callee, depth.min(1));
         match (callee.signature.result, kind) {
             (from, to) if from == to => call,
             (Boolean, _) => format!("(({kind}) ({call} ? 1 : 0))"),
             (_, Boolean) => format!("({call} > 0)"),
             _ => format!("(({kind}) {call})"),
         }
+    }
+
+    pub(super) fn invocation(&mut self, callee: &Callee, depth: u32) -> String {
+        // A call on a line of its own gets its own line number.
+        let gap = self.pick(&["", "\n"]);
+        let target = self.pick(&callee.targets);
+        format!("{gap}{target}({})", self.arguments(&callee.signature.parameters, depth))
     }
 
     fn arguments(&mut self, parameters: &[Primitive], depth: u32) -> String {

@@ -41,6 +41,10 @@ impl Generator {
             8 | 9 => self.jump(),
             10 | 11 => self.heap_statement(kind),
             12 if !self.surprises.is_empty() => self.surprise(),
+            13 if !self.callees.is_empty() => {
+                let callee = self.pick(&self.callees.clone());
+                self.invocation(&callee, 1) + ";"
+            }
             _ => format!("{};", self.assignment(kind, depth - 1)),
         }
     }
@@ -163,11 +167,7 @@ impl Generator {
             this.scope.variables.drain(..this.scope.variables.len() - kinds.len());
             this.lambda(&signature)
         });
-        let result = signature.result;
-        let callees =
-            std::mem::replace(&mut self.callees, vec![Callee { targets: vec![format!("{name}.apply")], signature }]);
-        let call = self.call(result, 0);
-        self.callees = callees;
+        let call = self.invocation(&Callee { targets: vec![format!("{name}.apply")], signature }, 1);
         format!("{{\n{captured}\nFunction {name} = {lambda};\nmix({call});\n}}")
     }
 }

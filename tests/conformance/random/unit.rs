@@ -175,7 +175,7 @@ impl Generator {
         }
         // Reading the locals in `finally` checks them after a fault too.
         let report: String = self.scope.variables.iter().map(|variable| format!("mix({}); ", variable.name)).collect();
-        let count = self.rng.usize(3..10);
+        let count = self.rng.usize(5..12);
         let (body, value) = (self.statements(count, 3), self.expression(signature.result, 2));
         method += &if self.one_in(2) {
             format!("try {{\n{body}return {value};\n}} finally {{\n{report}\n}}\n}}\n")
