@@ -117,7 +117,7 @@ impl Launch {
     }
 }
 
-fn wait_or_kill(mut child: Child, time_limit: Duration) -> Result<ResUse> {
+fn wait_or_kill(child: Child, time_limit: Duration) -> Result<ResUse> {
     let pid = Pid::from_child(&child);
     let (_running, ended) = mpsc::channel::<()>();
     thread::spawn(move || match ended.recv_timeout(time_limit) {
