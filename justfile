@@ -1,0 +1,45 @@
+set positional-arguments
+
+# List the recipes
+default:
+    @just --list --unsorted
+
+# Build target/release/demitasse
+build:
+    cargo build --release
+
+# Run every test
+test:
+    cargo test --release
+
+# Run the cases whose names contain a filter (`init/`, `::stress::`), on a quickly built VM
+cases *arguments:
+    cargo build --profile quick -p demitasse
+    DEMITASSE_VM=target/quick/demitasse cargo test -p demitasse-tests --test conformance -- "$@"
+
+# Record HotSpot's output on JDK 17, 21 and 25 for the cases whose names contain a filter
+record *filter:
+    jdks=${DEMITASSE_JDKS:-$(.ci/install jdks)} && \
+        DEMITASSE_JDKS=$jdks DEMITASSE_RECORD=1 cargo test -p demitasse-tests --test conformance -- "$@"
+
+# Compare random methods with HotSpot, for one seed or a range
+random seeds="1-100": build
+    DEMITASSE_SEEDS="$1" DEMITASSE_VM=target/release/demitasse \
+        cargo test -p demitasse-tests --test conformance -- ::random/
+
+# Time workloads beside HotSpot; see `just bench --help`
+bench *arguments: build
+    DEMITASSE_VM=target/release/demitasse cargo bench --quiet --profile dev -p demitasse-benches -- "$@"
+
+# Install the Debian packages of the real applications, then check and time them
+apps *arguments:
+    .ci/install apps
+    {{ quote(just_executable()) }} bench apps "$@"
+
+# Run rustfmt, clippy and javac's lints
+lint:
+    .ci/lint
+
+# Run all that CI runs
+ci:
+    .ci/run
