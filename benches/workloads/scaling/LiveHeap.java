@@ -11,7 +11,8 @@ public class LiveHeap {
         for (int pass = 0; pass < 3; pass++) {
             for (int number = 0; number < count; number++) {
                 int[] orders = {number, pass, number ^ pass};
-                customers.put(number, new Customer(number, "customer-" + number, orders, customers.get(number / 2 - 1)));
+                Customer referrer = customers.get(number / 2 - 1);
+                customers.put(number, new Customer(number, "customer-" + number, orders, referrer));
             }
         }
         System.gc();

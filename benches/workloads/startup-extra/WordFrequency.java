@@ -16,7 +16,8 @@ public class WordFrequency {
             }
         }
         List<Map.Entry<String, Integer>> ranking = new ArrayList<>(counts.entrySet());
-        ranking.sort(Map.Entry.<String, Integer>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()));
+        ranking.sort(Map.Entry.<String, Integer>comparingByValue().reversed()
+                .thenComparing(Map.Entry.comparingByKey()));
         for (Map.Entry<String, Integer> entry : ranking.subList(0, 5)) {
             System.out.println(String.format("%-8s %s", entry.getKey(), "*".repeat(entry.getValue())));
         }

@@ -37,7 +37,8 @@ public class BigNumbers {
     static final BigInteger MODULUS = BigInteger.ONE.shiftLeft(521).subtract(BigInteger.ONE);
 
     static BigInteger agreeOnKey(Random random) {
-        BigInteger base = BigInteger.valueOf(3), mine = new BigInteger(128, random), yours = new BigInteger(128, random);
+        BigInteger base = BigInteger.valueOf(3);
+        BigInteger mine = new BigInteger(128, random), yours = new BigInteger(128, random);
         BigInteger key = base.modPow(mine, MODULUS).modPow(yours, MODULUS);
         if (!key.equals(base.modPow(yours, MODULUS).modPow(mine, MODULUS))) throw new IllegalStateException();
         return key;

@@ -64,7 +64,9 @@ public class ParcelDepot {
         for (int counter = 0; counter < counters; counter++) {
             Random random = new Random(counter);
             staff.submit(() -> {
-                for (int i = 0; i < parcelsEach; i++) intake.put(new Parcel(i, random.nextInt(8), random.nextInt(4000)));
+                for (int i = 0; i < parcelsEach; i++) {
+                    intake.put(new Parcel(i, random.nextInt(8), random.nextInt(4000)));
+                }
                 countersOpen.countDown();
                 return null;
             });

@@ -98,7 +98,8 @@ public class RayTracer {
                 for (int x = 0; x < WIDTH; x++) {
                     Vector direction = new Vector(x - WIDTH / 2.0, HEIGHT / 2.5 - y, WIDTH).unit();
                     Vector colour = trace(new Ray(eye, direction), 3);
-                    checksum = checksum * 31 + (channel(colour.x()) << 16 | channel(colour.y()) << 8 | channel(colour.z()));
+                    int pixel = channel(colour.x()) << 16 | channel(colour.y()) << 8 | channel(colour.z());
+                    checksum = checksum * 31 + pixel;
                 }
             }
         }

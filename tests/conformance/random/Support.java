@@ -101,7 +101,8 @@ class Support {
 
     static double anyDouble() {
         long bits = anyLong();
-        return (noise >>> 40 & 7) == 0 ? FLOATING_EDGES[(int) (noise >>> 43) % FLOATING_EDGES.length] : (int) bits / 8.0;
+        if ((noise >>> 40 & 7) == 0) return FLOATING_EDGES[(int) (noise >>> 43) % FLOATING_EDGES.length];
+        return (int) bits / 8.0;
     }
 
     /** Prints one line for a method, which depends on no other method. */

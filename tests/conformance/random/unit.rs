@@ -8,16 +8,18 @@ use super::{Callee, Generator, Signature};
 impl Generator {
     pub(super) fn unit(&mut self, name: &str) -> String {
         self.scope.boxes.push("shared".to_owned());
-        let fields = self.fields();
-        let leaves = self.static_callees();
-        let hierarchy = self.hierarchy();
-        let late_class = self.late_class();
-        let functions = self.functions(name);
-        let relays = self.static_callees();
-        let (method, step) = self.method_under_test();
-        format!(
-            "class {name} extends Support {{\n{fields}{leaves}{hierarchy}{late_class}{functions}{relays}{method}{step}}}\n"
-        )
+        // Each part may call those before it.
+        let members = [
+            self.fields(),
+            self.static_callees(),
+            self.hierarchy(),
+            self.late_class(),
+            self.functions(name),
+            self.static_callees(),
+            self.method_under_test(),
+        ]
+        .concat();
+        format!("class {name} extends Support {{\n{members}}}\n")
     }
 
     fn fields(&mut self) -> String {
@@ -167,7 +169,7 @@ impl Generator {
         format!("({}) -> {}", self.parameters(signature), self.expression(signature.result, 2))
     }
 
-    fn method_under_test(&mut self) -> (String, String) {
+    fn method_under_test(&mut self) -> String {
         let signature = self.signature();
         let mut method = format!("static {} run({}) {{\n", signature.result, self.parameters(&signature));
         for kind in Primitive::WEIGHTED {
@@ -188,10 +190,11 @@ impl Generator {
             "static void step(int round) {{
             if (round % 32 == 0) refresh();
             if (round == 2400) receiver = Second.make();
-            if (round > 2700) face = receiver = round % 3 == 0 ? Third.make() : round % 2 == 0 ? Fourth.make() : new Base();
+            if (round > 2700) face = receiver = round % 3 == 0 ? Third.make() : new Base();
+            if (round > 2850 && round % 4 == 0) face = receiver = Fourth.make();
             mix(run({arguments}));
             }}\n"
         );
-        (method, step)
+        method + &step
     }
 }
