@@ -1,1 +1,33 @@
-//! Class loading and unloading (JVMS 5.3).
+//! Loading, creating and unloading classes (JVMS 5.3).
+//!
+//! [`load`] asks a loader for a class and records the answer. The loader, sooner or later, calls [`define`], which
+//! derives the class from its bytes. Where the specification leaves the order of steps open, it is HotSpot's.
+//!
+//! Invariant: a definition either fails before it touches an arena, or completes without collecting.
+
+pub mod access;
+mod array;
+mod boot;
+pub mod constraints;
+mod create;
+mod define;
+mod dictionary;
+mod in_progress;
+mod jimage;
+mod layout;
+mod load;
+mod loaders;
+mod mirror;
+pub mod modules;
+mod overlay;
+pub mod place;
+mod supertypes;
+
+pub use array::array_of;
+pub use boot::{BootError, bootstrap, find_bootstrap, image};
+pub use define::{Definition, Hidden, define};
+pub use dictionary::find_loaded;
+pub use jimage::JImage;
+pub use load::{for_name, load, load_type};
+pub use loaders::{Statistics, depend_on, is_built_in, loader_id, statistics, unload};
+pub use mirror::modifiers;

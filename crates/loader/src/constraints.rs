@@ -1,0 +1,107 @@
+//! Loading constraints (JVMS 5.3.4): sets of loaders that must agree on what a name means.
+//!
+//! The sets are a union-find forest. They hold neither their loaders nor their class.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use classfile::{FieldType, MethodDescriptor, Name};
+use foldhash::{HashMap, HashSet};
+use runtime::{ClassRef, LoaderData, LoaderId, Vm};
+
+use crate::dictionary;
+
+#[derive(Default)]
+struct Agreement {
+    /// The class, once any of the loaders has loaded it.
+    class: Cell<Option<ClassRef>>,
+    merged_into: OnceCell<Rc<Agreement>>,
+    /// A bound on the length of the chains that end here.
+    rank: Cell<u8>,
+}
+
+fn root(mut agreement: &Rc<Agreement>) -> &Rc<Agreement> {
+    while let Some(next) = agreement.merged_into.get() {
+        agreement = next;
+    }
+    agreement
+}
+
+type ByName = HashMap<Box<[u8]>, Rc<Agreement>>;
+
+#[derive(Default)]
+struct Constraints(RefCell<HashMap<LoaderId, ByName>>);
+
+impl Constraints {
+    fn find(&self, loader: LoaderId, name: Name) -> Option<Rc<Agreement>> {
+        self.0.borrow().get(&loader)?.get(name.bytes()).map(root).cloned()
+    }
+}
+
+/// The classes in a field or method descriptor on which loaders could disagree. Only the JDK defines `java` packages.
+pub fn constrained_names(descriptor: Name<'_>) -> impl Iterator<Item = Name<'_>> {
+    let method = descriptor.bytes().starts_with(b"(").then(|| MethodDescriptor::new(descriptor));
+    let last = method.map_or(FieldType::new(descriptor), MethodDescriptor::result);
+    let types = method.into_iter().flat_map(MethodDescriptor::parameters).chain([last]);
+    types.filter_map(|it| it.element().class_name()).filter(|name| !name.bytes().starts_with(b"java/"))
+}
+
+/// Makes two loaders agree on each class in a descriptor. The error is a name on which they already differ.
+pub fn impose<'a>(vm: &Vm, descriptor: Name<'a>, loaders: [LoaderId; 2]) -> Result<(), Name<'a>> {
+    if loaders[0] == loaders[1] {
+        return Ok(());
+    }
+    constrained_names(descriptor).find(|&name| !agree(vm, name, loaders)).map_or(Ok(()), Err)
+}
+
+fn agree(vm: &Vm, name: Name, loaders: [LoaderId; 2]) -> bool {
+    let loaded = loaders.map(|loader| dictionary::find(vm, loader, name));
+    if let [Some(first), Some(second)] = loaded {
+        // A dictionary entry lasts as long as its loader, so there is nothing to remember.
+        return first == second;
+    }
+    let constraints = vm.extension::<Constraints>();
+    let agreements = loaders.map(|loader| constraints.find(loader, name));
+    let mut classes = loaded.into_iter().chain(agreements.iter().flatten().map(|it| it.class.get())).flatten();
+    let class = classes.next();
+    if classes.any(|other| Some(other) != class) {
+        return false;
+    }
+    let shared = agreements.iter().flatten().max_by_key(|it| it.rank.get()).cloned().unwrap_or_default();
+    shared.class.set(class);
+    for (loader, agreement) in loaders.into_iter().zip(agreements) {
+        match agreement {
+            None => {
+                _ = constraints.0.borrow_mut().entry(loader).or_default().insert(name.bytes().into(), shared.clone())
+            }
+            Some(other) if Rc::ptr_eq(&other, &shared) => {}
+            Some(other) => {
+                shared.rank.update(|rank| rank.max(other.rank.get() + 1));
+                other.merged_into.get_or_init(|| shared.clone());
+            }
+        }
+    }
+    true
+}
+
+/// The only class that `loader` may load under this name, if a constraint has settled it.
+pub(crate) fn required_class(vm: &Vm, loader: LoaderId, name: Name) -> Option<ClassRef> {
+    vm.extension::<Constraints>().find(loader, name)?.class.get()
+}
+
+pub(crate) fn note_loaded(vm: &Vm, loader: LoaderId, class: ClassRef) {
+    if let Some(agreement) = vm.extension::<Constraints>().find(loader, class.name) {
+        agreement.class.set(Some(class));
+    }
+}
+
+pub(crate) fn forget(vm: &Vm, dead: &[&LoaderData]) {
+    let dead: HashSet<LoaderId> = dead.iter().map(|loader| loader.id).collect();
+    let constraints = vm.extension::<Constraints>();
+    let mut by_loader = constraints.0.borrow_mut();
+    by_loader.retain(|loader, _| !dead.contains(loader));
+    for agreement in by_loader.values_mut().flat_map(HashMap::values_mut) {
+        *agreement = root(agreement).clone();
+        agreement.class.update(|class| class.filter(|class| !dead.contains(&class.home)));
+    }
+}
