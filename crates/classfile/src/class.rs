@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use crate::pool::tag;
 use crate::reader::{Reader, counted_rows, u16_at};
-use crate::{AccessFlags, Attributes, ConstantPool, CpIndex, FormatError, Name};
+use crate::{AccessFlags, Attributes, ConstantPool, CpIndex, FormatError, Name, ReferenceKind};
 
 pub(crate) const MAGIC: u32 = 0xcafe_babe;
 
@@ -73,6 +73,10 @@ impl<'a> ClassFile<'a> {
 
     pub fn minor(&self) -> u16 {
         u16_at(self.bytes(), 4)
+    }
+
+    pub(crate) fn pool_end(&self) -> usize {
+        self.sections.flags as usize
     }
 
     fn header(&self, n: usize) -> u16 {
@@ -151,7 +155,8 @@ fn index_pool(bytes: &[u8], offsets: &mut [u32]) -> Result<usize, FormatError> {
         at += match tag {
             tag::UTF8 => 3 + usize::from(u16::from_be_bytes([high, low])),
             tag::CLASS | tag::STRING | tag::METHOD_TYPE | tag::MODULE | tag::PACKAGE => 3,
-            tag::METHOD_HANDLE => 4,
+            tag::METHOD_HANDLE if ReferenceKind::from_u8(high).is_some() => 4,
+            tag::METHOD_HANDLE => return Err(FormatError::malformed(format!("Bad method handle kind {high}"))),
             tag::INTEGER | tag::FLOAT | tag::FIELD..=tag::NAME_AND_TYPE | tag::DYNAMIC | tag::INVOKE_DYNAMIC => 5,
             tag::LONG | tag::DOUBLE => {
                 slots.next().ok_or_else(|| FormatError::malformed("Constant pool ends inside a long or double"))?;

@@ -32,7 +32,7 @@ impl std::error::Error for DecodeError {}
 
 // The members of each family, in the order of their opcodes.
 const KINDS: [Kind; 5] = [Kind::Int, Kind::Long, Kind::Float, Kind::Double, Kind::Reference];
-pub(crate) const ELEMENTS: [BasicType; 8] = {
+const ELEMENTS: [BasicType; 8] = {
     use BasicType::*;
     [Int, Long, Float, Double, Reference, Byte, Char, Short]
 };

@@ -6,6 +6,7 @@
 
 mod annotations;
 mod attributes;
+pub mod build;
 mod class;
 mod code;
 mod decoder;
