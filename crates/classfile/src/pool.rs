@@ -223,6 +223,12 @@ impl<'a> ConstantPool<'a> {
         self.name_and_type(self.operand(index, 1))
     }
 
+    /// The `Utf8` entry that holds the descriptor of a field, method, `Dynamic` or `InvokeDynamic` entry.
+    #[inline]
+    pub fn descriptor_index(&self, index: CpIndex) -> CpIndex {
+        self.operand(self.operand(index, 1), 1)
+    }
+
     #[inline]
     pub fn member_ref(&self, index: CpIndex) -> MemberRef<'a> {
         let kind = match self.tag(index) {
