@@ -114,7 +114,7 @@ fn rewrite(class: &[u8]) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
         };
         let constant = &class[offset..offset + size];
         if tag == 1 {
-            let text = real_names(&constant[3..]);
+            let text = real_names(constant[3..].strip_suffix(b"$$").unwrap_or(&constant[3..]));
             rewritten.push(tag);
             rewritten.extend(u16::try_from(text.len())?.to_be_bytes());
             rewritten.extend(&text);

@@ -9,6 +9,8 @@
 //!   `native` or `abstract`, with any access. So stubs compile without the internals of any one JDK.
 //! - A method marked `@demitasse.Body` supplies the body of the JDK's method with the same name and descriptor,
 //!   native or not. Where this JDK has no such method it is ignored, so releases sit side by side.
+//!   With `@Renamed` too, it supplies whichever of `name` and `name0` is native.
+//! - Java has no overloading by result alone, so the build script also drops a `$$` from the end of a method's name.
 //! - An overlay is never loaded as a class. It has no helper methods, lambdas, asserts, inner classes or static
 //!   initializer of its own.
 //! - To javac, `FileInputStream_` and `FileInputStream` are unrelated: a cast between them goes through `Object`.

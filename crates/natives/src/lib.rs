@@ -3,6 +3,8 @@
 //! A function binds by its name and types (see [`runtime::native`]), so those of all releases sit side by side. It may
 //! also replace a method that has bytecode. Objects are held by handle across anything that can collect.
 
+pub mod os;
+
 use runtime::class::Traits;
 use runtime::native::{Native, NativeId};
 use runtime::{JResult, MethodRef, Thread, Vm, natives};
@@ -12,6 +14,7 @@ type Table = (&'static str, &'static [Native]);
 
 static PARTS: &[&[Table]] = &[
     &[("", HOOKS)],
+    os::CLASSES,
 ];
 
 /// With these the JDK's C code looks up its fields and functions, which takes no such step here.

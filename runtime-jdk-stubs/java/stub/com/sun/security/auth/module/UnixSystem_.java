@@ -1,0 +1,21 @@
+package stub.com.sun.security.auth.module;
+
+import demitasse.Body;
+import demitasse.os.Host;
+import demitasse.os.Names;
+
+final class UnixSystem_ {
+    String username;
+    long uid, gid;
+    long[] groups;
+
+    @Body
+    void getUnixInfo() {
+        uid = Integer.toUnsignedLong(Host.userId(false));
+        gid = Integer.toUnsignedLong(Host.groupId(false));
+        byte[] name = Host.userName((int) uid);
+        username = name == null ? null : Names.decode(name);
+        groups = new long[Host.groups(new long[0])];
+        Host.groups(groups);
+    }
+}
