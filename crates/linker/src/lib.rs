@@ -29,6 +29,7 @@ pub use field::{FieldAccess, resolve_field, resolve_field_reference, resolved_fi
 pub use invoke::{Dispatch, Invocation, resolve_invoke, resolve_method_reference, resolved_invoke};
 pub use link::link;
 pub use message::{cast_message, describe_location};
+pub use method::has_method;
 pub use polymorphic::{is_signature_polymorphic, polymorphic_dispatch};
 pub use select::{select, select_interface, try_select};
 pub use upcall::method_of;

@@ -92,3 +92,10 @@ pub(crate) fn search(t: &Thread, name: Name) -> JResult<Option<ClassRef>> {
         None => Ok(None),
     }
 }
+
+/// Where the bootstrap loader found the classes of a package, if it has loaded any.
+pub fn boot_package_location(vm: &Vm, package: Name) -> Option<String> {
+    let (_, location) = modules::boot_source_of(vm, package)?;
+    let is_used = vm.loader(LoaderId::BOOT).classes.borrow().iter().any(|class| class.name.package() == package);
+    is_used.then(|| location.to_owned())
+}

@@ -24,7 +24,7 @@ pub mod place;
 mod supertypes;
 
 pub use array::array_of;
-pub use boot::{BootError, bootstrap, find_bootstrap, image};
+pub use boot::{BootError, boot_package_location, bootstrap, find_bootstrap, image};
 pub use define::{Definition, Hidden, define};
 pub use dictionary::find_loaded;
 pub use jimage::JImage;
