@@ -39,11 +39,11 @@ impl Hierarchy for Loaded<'_> {
     }
 
     fn load(&mut self, name: Name) -> JResult<ClassRef> {
-        if name == file_of(self.current).name() {
-            Ok(self.current)
-        } else {
-            loader::load(self.t, self.current.loader, name)
-        }
+        loader::load(self.t, self.current.loader, name)
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.current.has(Traits::HIDDEN)
     }
 
     fn file(&self, class: ClassRef) -> ClassFile<'_> {

@@ -242,9 +242,9 @@ fn members(
         offset: slot.offset,
     });
     let bodies = if holder.has(Traits::TRUSTED) { overlay::bodies(vm, home, holder) } else { &[] };
-    let methods = file.methods().enumerate().map(|(index, member)| {
-        let stub = bodies.iter().find(|body| body.name == member.name && body.descriptor == member.descriptor);
-        Method::new(holder, index as u16, member, stub)
-    });
+    let methods = file
+        .methods()
+        .enumerate()
+        .map(|(index, member)| Method::new(holder, index as u16, member, overlay::body_for(bodies, &member)));
     Members { fields: home.arena.keep_all(fields), methods: home.arena.keep_all(methods) }
 }

@@ -1,13 +1,14 @@
 //! Overlays: the VM's own Java bodies for methods of the JDK (see the `jdk_stubs` crate).
 
 use bumpalo::Bump;
-use classfile::ClassFile;
+use classfile::{ClassFile, Member};
 use runtime::class::{Members, Traits};
-use runtime::{Class, ClassKind, ClassRef, LoaderData, Method, State, Vm};
+use runtime::{Class, ClassKind, ClassRef, LoaderData, Method, MethodRef, State, Vm};
 
 use crate::{create, loaders};
 
 const BODY: &str = "Ldemitasse/Body;";
+const RENAMED: &str = "Ldemitasse/Renamed;";
 
 /// The methods that stand in for those of a new class of the JDK.
 ///
@@ -34,4 +35,15 @@ pub(crate) fn bodies(vm: &Vm, home: &LoaderData, class: ClassRef) -> &'static [M
         file.methods().filter(|it| it.attributes.annotation_types().any(|name| name == BODY)).collect();
     let methods = (0..bodies.len()).map(|index| Method::new(overlay, index as u16, bodies[index], None));
     overlay.members.get_or_init(|| Members { fields: &[], methods: home.arena.keep_all(methods) }).methods
+}
+
+/// The one of `bodies` that stands in for `method`.
+pub(crate) fn body_for(bodies: &'static [Method], method: &Member) -> Option<MethodRef> {
+    bodies.iter().filter(|body| body.descriptor == method.descriptor).find(|body| {
+        let suffix = method.name.bytes().strip_prefix(body.name.bytes());
+        match body.attributes.annotation_types().any(|name| name == RENAMED) {
+            true => method.flags.is_native() && matches!(suffix, Some(b"" | b"0")),
+            false => matches!(suffix, Some(b"")),
+        }
+    })
 }

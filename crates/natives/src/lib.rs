@@ -3,6 +3,7 @@
 //! A function binds by its name and types (see [`runtime::native`]), so those of all releases sit side by side. It may
 //! also replace a method that has bytecode. Objects are held by handle across anything that can collect.
 
+mod lifecycle;
 pub mod os;
 
 use runtime::class::Traits;
@@ -14,6 +15,7 @@ type Table = (&'static str, &'static [Native]);
 
 static PARTS: &[&[Table]] = &[
     &[("", HOOKS)],
+    lifecycle::CLASSES,
     os::CLASSES,
 ];
 

@@ -16,7 +16,10 @@ const KIND_SHIFT: u32 = 24;
 /// A `ResolvedMethodName`, which stands for a method and keeps its class loaded.
 pub(crate) fn resolved_method_name(t: &Thread, method: MethodRef) -> JResult<Handle> {
     let known = t.known();
-    let class = known.resolved_method_name.if_loaded().map_or_else(|| call::boot_class(t, "java/lang/invoke/ResolvedMethodName"), Ok)?;
+    let class = known
+        .resolved_method_name
+        .if_loaded()
+        .map_or_else(|| call::boot_class(t, "java/lang/invoke/ResolvedMethodName"), Ok)?;
     let holder = method.holder.mirror(t);
     let name = new::instance(t, class)?;
     name.set(t, &known.resolved_holder, holder);
@@ -42,7 +45,11 @@ fn set_call(t: &Thread, member: Handle, method: MethodRef, named: ClassRef, is_d
     let sort = if method.is_constructor() { IS_CONSTRUCTOR } else { IS_METHOD };
     let sensitivity = if method.hints().contains(Hints::CALLER_SENSITIVE) { CALLER_SENSITIVE } else { 0 };
     member.set(t, &known.member_method, resolved_method_name(t, method)?);
-    member.set(t, &known.member_flags, i32::from(method.flags.bits()) | sort | sensitivity | (kind as i32) << KIND_SHIFT);
+    member.set(
+        t,
+        &known.member_flags,
+        i32::from(method.flags.bits()) | sort | sensitivity | (kind as i32) << KIND_SHIFT,
+    );
     member.set(t, &known.member_class, if is_inherited_default { named } else { method.holder }.mirror(t));
     Ok(())
 }
@@ -78,7 +85,9 @@ pub(super) fn resolve(t: &Thread, member: Handle, from: Option<ClassRef>, is_spe
         return Ok(true);
     }
     let kind = ReferenceKind::from_u8((member.get(t, &known.member_flags) >> KIND_SHIFT) as u8 & 0xf);
-    let (Some(kind), Some(name), Some(type_of)) = (kind, member.get(t, &known.member_simple_name), member.get(t, &known.member_type)) else {
+    let (Some(kind), Some(name), Some(type_of)) =
+        (kind, member.get(t, &known.member_simple_name), member.get(t, &known.member_type))
+    else {
         return Err(throw::illegal_argument(t, "nothing to resolve"));
     };
     let (name, mut descriptor) = (string::to_name_bytes(t, name), Vec::new());
@@ -93,7 +102,10 @@ pub(super) fn resolve(t: &Thread, member: Handle, from: Option<ClassRef>, is_spe
         Some(_) if is_speculative && !linker::has_method(reference) => return Ok(false),
         Some(instruction) => {
             let method = linker::resolve_method_reference(t, reference, instruction)?;
-            if method.flags.is_public() && method.is_native() && linker::is_signature_polymorphic(named.name, method.name) {
+            if method.flags.is_public()
+                && method.is_native()
+                && linker::is_signature_polymorphic(named.name, method.name)
+            {
                 return Err(not_found(t, member));
             }
             let is_special = matches!(kind, ReferenceKind::InvokeSpecial | ReferenceKind::NewInvokeSpecial);
@@ -127,9 +139,11 @@ fn append_descriptor(t: &Thread, type_of: Handle, descriptor: &mut Vec<u8>) {
             primitive => descriptor.push(primitive.descriptor_byte()),
         }
     } else {
-        let part = |name: &str| class.field_named(name).and_then(|it| type_of.get_at::<Option<Handle>>(t, it.offset as usize));
+        let part =
+            |name: &str| class.field_named(name).and_then(|it| type_of.get_at::<Option<Handle>>(t, it.offset as usize));
         descriptor.push(b'(');
-        let parameters = part("ptypes").into_iter().flat_map(|all| (0..all.length(t)).filter_map(move |it| all.element(t, it)));
+        let parameters =
+            part("ptypes").into_iter().flat_map(|all| (0..all.length(t)).filter_map(move |it| all.element(t, it)));
         parameters.for_each(|parameter| append_descriptor(t, parameter, descriptor));
         descriptor.push(b')');
         part("rtype").into_iter().for_each(|result| append_descriptor(t, result, descriptor));
@@ -144,7 +158,8 @@ pub(super) fn expand(t: &Thread, member: Handle) -> JResult<()> {
         None => {
             let offset = member.get(t, &known.member_field_offset) as u32;
             let is_static = member.get(t, &known.member_flags) & i32::from(classfile::AccessFlags::STATIC.bits()) != 0;
-            let field = class_of(t, member)?.fields().iter().find(|it| it.offset == offset && it.is_static() == is_static);
+            let field =
+                class_of(t, member)?.fields().iter().find(|it| it.offset == offset && it.is_static() == is_static);
             field.map(|field| (field.name, field.descriptor)).ok_or_else(|| throw::internal(t, "nothing to expand"))?
         }
     };

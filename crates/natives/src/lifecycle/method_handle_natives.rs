@@ -30,7 +30,8 @@ fn field_of<T: runtime::handle::Stored>(t: &Thread, object: Handle, name: &str) 
 
 /// Makes `member` stand for a `Method`, a `Constructor` or a `Field`, whose slot is its place in its class.
 fn init(t: &Thread, member: Handle, reflected: Handle) -> JResult<()> {
-    let holder = field_of::<Option<Handle>>(t, reflected, "clazz")?.ok_or_else(|| throw::null_pointer(t))?.represented(t);
+    let holder =
+        field_of::<Option<Handle>>(t, reflected, "clazz")?.ok_or_else(|| throw::null_pointer(t))?.represented(t);
     let slot = field_of::<i32>(t, reflected, "slot")? as usize;
     if reflected.class(t).name == "java/lang/reflect/Field" {
         member_name::set_field(t, member, &holder.fields()[slot], false);
@@ -44,7 +45,13 @@ fn init(t: &Thread, member: Handle, reflected: Handle) -> JResult<()> {
     member_name::set_method(t, member, method)
 }
 
-fn resolve(t: &Thread, member: Handle, caller: Option<Handle>, mode: i32, is_speculative: bool) -> JResult<Option<Handle>> {
+fn resolve(
+    t: &Thread,
+    member: Handle,
+    caller: Option<Handle>,
+    mode: i32,
+    is_speculative: bool,
+) -> JResult<Option<Handle>> {
     let from: Option<ClassRef> = caller.filter(|_| mode != UNCONDITIONAL).map(|caller| caller.represented(t));
     match member_name::resolve(t, member, from, is_speculative) {
         Err(thrown) if is_speculative && thrown.is(t, "java/lang/LinkageError") => {

@@ -18,9 +18,18 @@ pub const NATIVES: &[Native] = natives! {
     "addExportsToAllUnnamed0" => |_: &Thread, _: Handle, _: Handle| (),
 };
 
-fn define_module(t: &Thread, module: Handle, is_open: bool, version: Option<Handle>, location: Option<Handle>, packages: Option<Handle>) -> JResult<()> {
-    let [version, location] = [version, location].map(|text| text.map_or_else(String::new, |it| string::to_rust(t, it)));
-    let names = packages.into_iter().flat_map(|array| (0..array.length(t)).filter_map(move |index| array.element(t, index)));
+fn define_module(
+    t: &Thread,
+    module: Handle,
+    is_open: bool,
+    version: Option<Handle>,
+    location: Option<Handle>,
+    packages: Option<Handle>,
+) -> JResult<()> {
+    let [version, location] =
+        [version, location].map(|text| text.map_or_else(String::new, |it| string::to_rust(t, it)));
+    let names =
+        packages.into_iter().flat_map(|array| (0..array.length(t)).filter_map(move |index| array.element(t, index)));
     let packages: Vec<_> = names.map(|name| internal_name(t, name)).collect();
     modules::define(t, Declaration { module, is_open, version: &version, location: &location, packages: &packages })
 }
