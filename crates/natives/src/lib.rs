@@ -3,8 +3,14 @@
 //! A function binds by its name and types (see [`runtime::native`]), so those of all releases sit side by side. It may
 //! also replace a method that has bytecode. Objects are held by handle across anything that can collect.
 
+mod clock;
+mod internal;
+mod lang;
 mod lifecycle;
 pub mod os;
+mod reflect;
+mod support;
+pub mod threads;
 
 use runtime::class::Traits;
 use runtime::native::{Native, NativeId};
@@ -13,11 +19,8 @@ use runtime::{JResult, MethodRef, Thread, Vm, natives};
 /// The name of a class, and the functions that can bind to its methods.
 type Table = (&'static str, &'static [Native]);
 
-static PARTS: &[&[Table]] = &[
-    &[("", HOOKS)],
-    lifecycle::CLASSES,
-    os::CLASSES,
-];
+static PARTS: &[&[Table]] =
+    &[&[("", HOOKS)], lifecycle::CLASSES, lang::CLASSES, reflect::CLASSES, internal::CLASSES, os::CLASSES];
 
 /// With these the JDK's C code looks up its fields and functions, which takes no such step here.
 const HOOKS: &[Native] = natives! {

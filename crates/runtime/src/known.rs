@@ -152,6 +152,16 @@ known! {
         reference_next: Object = "next",
         reference_discovered: Object = "discovered",
     }
+    reflected_method = b"java/lang/reflect/Method" {
+        reflected_method_holder: Object = "clazz",
+        reflected_method_slot: i32 = "slot",
+        reflected_method_parameters: Object = "parameterTypes",
+    }
+    reflected_constructor = b"java/lang/reflect/Constructor" {
+        reflected_constructor_holder: Object = "clazz",
+        reflected_constructor_slot: i32 = "slot",
+        reflected_constructor_parameters: Object = "parameterTypes",
+    }
     method_handle = b"java/lang/invoke/MethodHandle" {
         handle_form: Object = "form",
     }

@@ -1,5 +1,6 @@
 //! The calls that go from the earlier crates to the later ones. The `demitasse` crate wires them.
 
+use std::fmt;
 use std::ops::ControlFlow;
 
 use heap::{OwnerId, Root};
@@ -13,6 +14,29 @@ pub struct Frame {
     pub method: MethodRef,
     /// An index into the code of [`crate::Method::body`]; zero in a native method.
     pub bci: u16,
+}
+
+impl Frame {
+    /// The line in the source. The code of a stub has none, so the first line of the method stands for it.
+    pub fn line(&self) -> Option<u16> {
+        self.method.code()?.line_number(if self.method.stub.is_some() { 0 } else { self.bci.into() })
+    }
+
+    /// The place as a stack trace gives it: `Main.java:7`.
+    pub fn location(&self) -> String {
+        match (self.method.holder.file().and_then(|file| file.source_file()), self.line()) {
+            _ if self.method.is_native() => "Native Method".into(),
+            (Some(file), Some(line)) => format!("{file}:{line}"),
+            (Some(file), None) => file.to_string(),
+            (None, _) => "Unknown Source".into(),
+        }
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}({})", self.method.holder, self.method.name, self.location())
+    }
 }
 
 /// What the frames of a thread keep alive.

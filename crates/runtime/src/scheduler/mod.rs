@@ -53,6 +53,10 @@ impl Scheduler {
         self.threads.borrow().get(&id).cloned()
     }
 
+    pub fn thread_count(&self) -> usize {
+        self.threads.borrow().len()
+    }
+
     /// How many threads have ever been started.
     pub fn started(&self) -> u32 {
         self.last_id.get()
