@@ -12,7 +12,7 @@ use crate::stack_map::StackMap;
 impl<H: Hierarchy> Method<'_, '_, H> {
     pub fn check_types(&mut self) -> Checked<(), H> {
         self.begin()?;
-        self.read_handlers(Stop::bad_offset)?;
+        self.read_handlers()?;
         self.check_variable_scopes()?;
         let map = self.read_stack_map()?;
 
@@ -41,7 +41,7 @@ impl<H: Hierarchy> Method<'_, '_, H> {
         for variable in self.code.local_variables() {
             let start = Bci::from(variable.start);
             if !self.is_range_of_instructions(start, start + usize::from(variable.length)) {
-                return Err(Stop::bad_offset(format_args!("Illegal local variable table range for {}", variable.name)));
+                return Err(Stop::misfit(format_args!("Illegal local variable table range for {}", variable.name)));
             }
         }
         Ok(())

@@ -87,9 +87,9 @@ impl<E> Stop<E> {
         Self::fault(RejectionKind::Verify, problem.to_string(), Some(Mismatch { expected, found }), true)
     }
 
-    /// A table names an offset at which no suitable instruction starts.
+    /// A table can be read, but does not fit the code.
     #[cold]
-    pub fn bad_offset(problem: impl ToString) -> Self {
+    pub fn misfit(problem: impl ToString) -> Self {
         Self::fault(RejectionKind::ClassFormat, problem.to_string(), None, true)
     }
 

@@ -53,7 +53,7 @@ impl<H: Hierarchy> Method<'_, '_, H> {
     pub fn infer_types(&mut self) -> Checked<(), H> {
         self.begin()?;
         let mut flow = self.find_joins()?;
-        self.read_handlers(Stop::verify)?;
+        self.read_handlers()?;
         require!(self.handlers.is_empty() || self.code.max_stack > 0, "Operand stack overflow in exception handler");
         flow.joins.extend(self.handlers.iter().map(|(entry, _)| Bci::from(entry.handler)));
 

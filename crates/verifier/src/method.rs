@@ -89,12 +89,11 @@ impl<'m, 'a, H: Hierarchy> Method<'m, 'a, H> {
         self.starts_instruction(start) && (end == self.marks.len() || self.starts_instruction(end))
     }
 
-    /// Checks the exception table. `bad_offset` makes the error, on which the two verifiers disagree.
-    pub fn read_handlers(&mut self, bad_offset: impl Fn(String) -> Stop<H::Error>) -> Checked<(), H> {
+    pub fn read_handlers(&mut self) -> Checked<(), H> {
         for entry in self.code.handlers() {
             let ExceptionHandler { start, end, handler, .. } = entry;
             if !self.is_range_of_instructions(start.into(), end.into()) || !self.starts_instruction(handler.into()) {
-                return Err(bad_offset(format!("Illegal exception table entry {start}..{end} -> {handler}")));
+                return Err(Stop::misfit(format!("Illegal exception table entry {start}..{end} -> {handler}")));
             }
             let caught = entry.catch_type.map_or(Type::THROWABLE, |index| self.context.class_type(index));
             if !self.context.is_assignable(caught, Type::THROWABLE)? {

@@ -106,10 +106,16 @@ impl<H: Hierarchy> Method<'_, '_, H> {
             }
         }
         entry.stack = stack_start..map.stacks.len();
-        let mut added = map.locals[locals_end..].iter().chain(&map.stacks[stack_start..]);
-        entry.this_uninitialized |= added.any(|&word| word == Type::UninitializedThis);
+        for &added in map.locals[locals_end..].iter().chain(&map.stacks[stack_start..]) {
+            entry.this_uninitialized |= added == Type::UninitializedThis;
+            if let Type::Uninitialized(bci) = added
+                && !(self.starts_instruction(bci.into()) && self.code.bytecode[usize::from(bci)] == opcode::NEW)
+            {
+                return Err(Stop::misfit("StackMapTable format error: bad offset for Uninitialized"));
+            }
+        }
         if entry.locals.len() > self.code.max_locals.into() || entry.stack.len() > self.code.max_stack.into() {
-            return Err(Stop::bad_stack_map("bad type array size"));
+            return Err(Stop::misfit("StackMapTable format error: frame exceeds max_locals or max_stack"));
         }
         Ok(delta)
     }
@@ -127,13 +133,7 @@ impl<H: Hierarchy> Method<'_, '_, H> {
                     }
                     self.context.class_type(index)
                 }
-                8 => {
-                    let bci = present(reader.u16())?;
-                    if !self.starts_instruction(bci.into()) || self.code.bytecode[usize::from(bci)] != opcode::NEW {
-                        return Err(Stop::bad_offset("StackMapTable format error: bad offset for Uninitialized"));
-                    }
-                    Type::Uninitialized(bci)
-                }
+                8 => Type::Uninitialized(present(reader.u16())?),
                 _ => return Err(Stop::bad_stack_map("bad verification type")),
             };
             types.extend(read.words());
