@@ -79,6 +79,11 @@ impl Vm {
         self.classes.borrow()[id.index()].expect("the id is that of a live class")
     }
 
+    /// For an id that was kept without keeping its class alive, and so may now be vacant or another class's.
+    pub fn live_class(&self, id: ClassId) -> Option<ClassRef> {
+        *self.classes.borrow().get(id.index())?
+    }
+
     #[inline]
     pub fn class_of(&self, object: Ref) -> ClassRef {
         self.class(self.heap.class_of(object))

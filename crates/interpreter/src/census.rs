@@ -1,0 +1,45 @@
+//! Counts the straight runs of ops that optimized code executes, for choosing fusions. Only `count-ops` builds have it.
+
+use std::cell::RefCell;
+use std::io::Write;
+
+use hashbrown::HashMap;
+
+use crate::code::Ip;
+use crate::op::Opcode;
+use crate::stack::Fp;
+
+/// A prime, so that samples do not fall in step with a loop.
+const RUNS_PER_SAMPLE: u32 = 211;
+
+#[derive(Default)]
+struct Census {
+    last: Option<Ip>,
+    runs: u32,
+    run: Vec<Opcode>,
+    names: HashMap<Opcode, String>,
+}
+
+thread_local!(static CENSUS: RefCell<Census> = RefCell::default());
+
+/// Prints a sample of the runs on standard error, one a line: the ops between two jumps, as `chosen.rs` spells them.
+pub fn count(ip: Ip, fp: Fp) {
+    CENSUS.with_borrow_mut(|census| {
+        if census.last.replace(ip).is_none_or(|last| last.add(1) != ip) {
+            if !census.run.is_empty() {
+                let names: Vec<_> = census.run.drain(..).map(|opcode| census.names[&opcode].as_str()).collect();
+                let _ = std::io::stderr().write_all(format!("run {}\n", names.join(",")).as_bytes());
+            }
+            census.runs += 1;
+        }
+        let opcode = ip.op().opcode;
+        if census.runs.is_multiple_of(RUNS_PER_SAMPLE)
+            && opcode.kind() != crate::op::Kind::Leave
+            && fp.code().generation > 0
+        {
+            let via = ["NONE", "A", "B", "D"][usize::from(opcode.via())];
+            census.names.entry(opcode).or_insert_with(|| format!("{} {:?} {via}", opcode.0, opcode.kind()));
+            census.run.push(opcode);
+        }
+    });
+}

@@ -1,0 +1,3 @@
+fusions! {
+    IAddK NONE, IfILt A;
+}

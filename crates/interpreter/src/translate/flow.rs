@@ -1,0 +1,305 @@
+//! The control flow of a method's bytecode: its blocks, its loops, and which locals hold references where paths meet.
+//!
+//! A subroutine (`jsr`) gets a copy of its blocks for each chain of calls that reaches it, so that the translator sees
+//! plain jumps only.
+
+use std::ops::Range;
+
+use classfile::{CpIndex, Instruction, Kind};
+use hashbrown::HashMap;
+use runtime::MethodRef;
+use smallvec::SmallVec;
+
+use super::Limit;
+
+/// Bounds the work of the analyses: blocks times locals, and edges.
+const MAX_WORK: usize = 1 << 24;
+const MAX_BLOCKS: usize = 1 << 17;
+const ABSENT: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockId(u32);
+
+impl BlockId {
+    pub const ENTRY: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Default)]
+pub struct Block {
+    /// Indices into [`Flow::instructions`].
+    pub span: Range<usize>,
+    /// The targets of its last instruction in their order, then the block that it falls into.
+    pub successors: SmallVec<[BlockId; 2]>,
+    pub handlers: Vec<(Option<CpIndex>, BlockId)>,
+    /// The place in reverse postorder.
+    pub rank: u32,
+    /// Whether it must be translated before all ways into it are known: the top of a loop, or an exception handler.
+    pub is_header: bool,
+    /// If it ends in a `ret`, the bci that the local should hold.
+    pub return_address: Option<u16>,
+    calls: SmallVec<[SubroutineCall; 1]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct SubroutineCall {
+    subroutine: u16,
+    return_address: u16,
+}
+
+pub struct Flow {
+    pub instructions: Vec<(u16, Instruction<'static>)>,
+    pub blocks: Vec<Block>,
+    pub has_headers: bool,
+    /// Each local takes one slot whatever its width: first the arguments, then the others that the code uses.
+    slot_of_local: Vec<u32>,
+    /// For each slot, whether any instruction writes it.
+    pub is_written: SmallVec<[bool; 16]>,
+    /// For each block, a bit for each slot that holds a reference on every path to it.
+    references: Vec<u64>,
+}
+
+/// Makes blocks as they are first reached.
+struct Discovery<'a> {
+    instructions: &'a [(u16, Instruction<'static>)],
+    /// For each bci that starts a block, the index of its instruction and its block outside all subroutines.
+    leaders: Vec<(u32, u32)>,
+    in_subroutines: HashMap<(usize, SmallVec<[SubroutineCall; 1]>), BlockId>,
+    blocks: Vec<Block>,
+}
+
+impl Discovery<'_> {
+    fn block_at(&mut self, bci: usize, calls: &[SubroutineCall]) -> BlockId {
+        let fresh = BlockId(self.blocks.len() as u32);
+        let id = if calls.is_empty() {
+            self.leaders[bci].1 = self.leaders[bci].1.min(fresh.0);
+            BlockId(self.leaders[bci].1)
+        } else {
+            *self.in_subroutines.entry((bci, calls.into())).or_insert(fresh)
+        };
+        if id == fresh {
+            let start = self.leaders[bci].0 as usize;
+            let later = self.instructions[start + 1..].iter();
+            let length = 1 + later.take_while(|(bci, _)| self.leaders[usize::from(*bci)].0 == ABSENT).count();
+            self.blocks.push(Block { span: start..start + length, calls: calls.into(), ..Block::default() });
+        }
+        id
+    }
+
+    fn connect(&mut self, id: usize, code: &classfile::Code<'static>) {
+        let (span, mut calls) = (self.blocks[id].span.clone(), self.blocks[id].calls.clone());
+        let (first_bci, last) = (self.instructions[span.start].0, self.instructions[span.end - 1].1);
+        let next_bci = self.instructions.get(span.end).map(|&(bci, _)| bci);
+        for entry in code.handlers().filter(|entry| (entry.start..entry.end).contains(&first_bci)) {
+            let handler = self.block_at(entry.handler.into(), &calls);
+            self.blocks[handler.index()].is_header = true;
+            self.blocks[id].handlers.push((entry.catch_type, handler));
+        }
+        let mut targets: SmallVec<[usize; 2]> = last.targets().collect();
+        match last {
+            Instruction::Jsr(target) => {
+                // A jump or an exception can leave a subroutine without a `ret`. None is recursive, so it has been left.
+                let subroutine = target as u16;
+                calls.truncate(calls.iter().position(|call| call.subroutine == subroutine).unwrap_or(calls.len()));
+                calls.push(SubroutineCall { subroutine, return_address: next_bci.unwrap_or(u16::MAX) });
+            }
+            Instruction::Ret(local) => {
+                let starts_by_storing = |call: &SubroutineCall| {
+                    let first = self.leaders[usize::from(call.subroutine)].0 as usize;
+                    self.instructions[first].1 == Instruction::Store(Kind::Reference, local)
+                };
+                let level = calls.iter().rposition(starts_by_storing).or(calls.len().checked_sub(1));
+                if let Some(level) = level.filter(|&level| calls[level].return_address != u16::MAX) {
+                    self.blocks[id].return_address = Some(calls[level].return_address);
+                    targets.push(calls[level].return_address.into());
+                    calls.truncate(level);
+                }
+            }
+            _ => targets.extend(next_bci.filter(|_| last.falls_through()).map(usize::from)),
+        }
+        self.blocks[id].successors = targets.into_iter().map(|target| self.block_at(target, &calls)).collect();
+    }
+}
+
+impl Flow {
+    /// Analyses the bytecode of `method`, which is verified or trusted.
+    pub fn of(method: MethodRef, code: &classfile::Code<'static>) -> Result<Self, Limit> {
+        let mut flow = Self {
+            instructions: Vec::with_capacity(code.bytecode.len() * 2 / 3),
+            blocks: Vec::new(),
+            has_headers: false,
+            slot_of_local: vec![ABSENT; usize::from(code.max_locals) + 1],
+            is_written: SmallVec::new(),
+            references: Vec::new(),
+        };
+        method.argument_types().fold(0, |local, argument| {
+            flow.use_local(local as u16, false);
+            local + argument.slots()
+        });
+        let leaders = flow.decode(code);
+        let mut discovery =
+            Discovery { instructions: &flow.instructions, leaders, in_subroutines: HashMap::new(), blocks: Vec::new() };
+        discovery.block_at(0, &[]);
+        let (mut next, mut work) = (0, 0);
+        while next < discovery.blocks.len() {
+            discovery.connect(next, code);
+            let block = &discovery.blocks[next];
+            work += flow.is_written.len() + code.handlers().len() + 8 * (block.span.len() + block.successors.len());
+            if work > MAX_WORK || next > MAX_BLOCKS {
+                return Err(Limit("has too many blocks for its locals, handlers and subroutines"));
+            }
+            next += 1;
+        }
+        flow.blocks = discovery.blocks;
+        let order = flow.rank_blocks();
+        flow.has_headers = flow.blocks.iter().any(|block| block.is_header);
+        if flow.has_headers {
+            flow.find_references(method, &order);
+        }
+        Ok(flow)
+    }
+
+    fn use_local(&mut self, local: u16, writes: bool) {
+        let slot = &mut self.slot_of_local[usize::from(local)];
+        if *slot == ABSENT {
+            *slot = self.is_written.len() as u32;
+            self.is_written.push(false);
+        }
+        self.is_written[*slot as usize] |= writes;
+    }
+
+    /// Lists the instructions and the locals. Returns the table of [`Discovery::leaders`].
+    fn decode(&mut self, code: &classfile::Code<'static>) -> Vec<(u32, u32)> {
+        let mut leaders = vec![(ABSENT, ABSENT); code.bytecode.len() + 1];
+        let mut starts_block = true;
+        for (bci, instruction) in code.instructions().map_while(Result::ok) {
+            if std::mem::take(&mut starts_block) {
+                leaders[bci].0 = 0;
+            }
+            match instruction {
+                Instruction::Load(_, local) | Instruction::Ret(local) => self.use_local(local, false),
+                Instruction::Store(_, local) | Instruction::Increment(local, _) => self.use_local(local, true),
+                _ if instruction.target().is_some() => instruction.targets().for_each(|target| leaders[target].0 = 0),
+                _ => {}
+            }
+            starts_block = instruction.target().is_some() || !instruction.falls_through();
+            self.instructions.push((bci as u16, instruction));
+        }
+        for entry in code.handlers() {
+            [entry.start, entry.end, entry.handler].into_iter().for_each(|bci| leaders[usize::from(bci)].0 = 0);
+        }
+        for (index, &(bci, instruction)) in self.instructions.iter().enumerate() {
+            if leaders[usize::from(bci)].0 != ABSENT {
+                leaders[usize::from(bci)].0 = index as u32;
+            }
+            if let Instruction::Store(kind, local) = instruction
+                && let Some(covered) = self.covered_slot(kind, local)
+            {
+                self.is_written[covered] = true;
+            }
+        }
+        leaders
+    }
+
+    pub fn slot(&self, local: u16) -> usize {
+        self.slot_of_local[usize::from(local)] as usize
+    }
+
+    /// The slot of the local whose value is lost to the second half of a `long` or `double` stored in `local`.
+    pub fn covered_slot(&self, kind: Kind, local: u16) -> Option<usize> {
+        let slot = self.slot_of_local[usize::from(local) + 1];
+        (kind.is_wide() && slot != ABSENT).then_some(slot as usize)
+    }
+
+    /// Searches depth first for the loops, and returns the blocks in reverse postorder.
+    fn rank_blocks(&mut self) -> Vec<BlockId> {
+        let mut order = Vec::with_capacity(self.blocks.len());
+        // For each block: whether it has been entered, and whether it has been left.
+        let mut seen = vec![(false, false); self.blocks.len()];
+        let mut path: SmallVec<[(BlockId, usize); 16]> = smallvec::smallvec![(BlockId::ENTRY, 0)];
+        seen[0].0 = true;
+        while let Some((id, visited)) = path.last_mut() {
+            let block = &self.blocks[id.index()];
+            // What is searched last comes first, so the order stays close to that of the bytecode.
+            let handler = block.handlers.get(*visited).map(|&(_, handler)| handler);
+            let next = handler.or_else(|| block.successors.get(*visited - block.handlers.len()).copied());
+            *visited += 1;
+            match next.map(|next| (next, seen[next.index()])) {
+                Some((next, (false, _))) => {
+                    seen[next.index()].0 = true;
+                    path.push((next, 0));
+                }
+                Some((next, (true, has_left))) => self.blocks[next.index()].is_header |= !has_left,
+                None => {
+                    seen[id.index()].1 = true;
+                    order.push(*id);
+                    path.pop();
+                }
+            }
+        }
+        order.reverse();
+        (0..).zip(&order).for_each(|(rank, id)| self.blocks[id.index()].rank = rank);
+        order
+    }
+
+    fn words(&self) -> usize {
+        self.is_written.len().div_ceil(64)
+    }
+
+    /// Finds the locals that hold a reference on every path, which are those that keep their objects alive.
+    fn find_references(&mut self, method: MethodRef, order: &[BlockId]) {
+        let words = self.words();
+        let set = |bits: &mut [u64], slot: usize, value: bool| {
+            bits[slot / 64] = bits[slot / 64] & !(1 << (slot % 64)) | u64::from(value) << (slot % 64);
+        };
+        let mut all = vec![u64::MAX; words * self.blocks.len()];
+        all[..words].fill(0);
+        for (slot, argument) in method.argument_types().enumerate() {
+            set(&mut all, slot, argument == classfile::BasicType::Reference);
+        }
+        let mut is_stale = vec![true; order.len()];
+        let (mut current, mut throughout) = (vec![0; words], vec![0; words]);
+        let mut rank = 0;
+        while let Some(&id) = order.get(rank) {
+            rank += 1;
+            if !std::mem::take(&mut is_stale[rank - 1]) {
+                continue;
+            }
+            let block = &self.blocks[id.index()];
+            current.copy_from_slice(&all[id.index() * words..][..words]);
+            throughout.copy_from_slice(&current);
+            for index in block.span.clone() {
+                let Instruction::Store(kind, local) = self.instructions[index].1 else { continue };
+                let writes =
+                    [(Some(self.slot(local)), kind == Kind::Reference), (self.covered_slot(kind, local), false)];
+                for (slot, is_reference) in writes.into_iter().filter_map(|(slot, value)| Some((slot?, value))) {
+                    set(&mut current, slot, is_reference);
+                    // A handler sees the locals as they are before each instruction, so never the last one's store.
+                    if !is_reference && index + 1 < block.span.end {
+                        set(&mut throughout, slot, false);
+                    }
+                }
+            }
+            let handlers = block.handlers.iter().map(|(_, handler)| (handler, &throughout));
+            for (next, bits) in handlers.chain(block.successors.iter().map(|next| (next, &current))) {
+                for (word, bits) in all[next.index() * words..].iter_mut().zip(bits) {
+                    if *word & !bits != 0 {
+                        *word &= bits;
+                        let stale = self.blocks[next.index()].rank as usize;
+                        is_stale[stale] = true;
+                        rank = rank.min(stale);
+                    }
+                }
+            }
+        }
+        self.references = all;
+    }
+
+    /// Whether `slot` holds a reference on every path to the header `block`.
+    pub fn holds_reference(&self, block: BlockId, slot: usize) -> bool {
+        self.references[block.index() * self.words() + slot / 64] >> (slot % 64) & 1 == 1
+    }
+}
