@@ -7,6 +7,7 @@ mod clock;
 mod internal;
 mod lang;
 mod lifecycle;
+mod math;
 pub mod os;
 mod reflect;
 mod support;
@@ -19,8 +20,15 @@ use runtime::{JResult, MethodRef, Thread, Vm, natives};
 /// The name of a class, and the functions that can bind to its methods.
 type Table = (&'static str, &'static [Native]);
 
-static PARTS: &[&[Table]] =
-    &[&[("", HOOKS)], lifecycle::CLASSES, lang::CLASSES, reflect::CLASSES, internal::CLASSES, os::CLASSES];
+static PARTS: &[&[Table]] = &[
+    &[("", HOOKS)],
+    lifecycle::CLASSES,
+    lang::CLASSES,
+    reflect::CLASSES,
+    internal::CLASSES,
+    math::CLASSES,
+    os::CLASSES,
+];
 
 /// With these the JDK's C code looks up its fields and functions, which takes no such step here.
 const HOOKS: &[Native] = natives! {

@@ -29,7 +29,8 @@ pub(super) const NATIVES: &[Native] = natives! {
     "newEventCounter" => |t: &Thread| int(|| Ok(adopt(t, rustix::event::eventfd(0, EventfdFlags::CLOEXEC)?))),
     "newWatcher" => |t: &Thread| int(|| Ok(adopt(t, inotify::init(inotify::CreateFlags::CLOEXEC)?))),
     "addWatch" => |t: &Thread, fd: i32, path: Handle, mask: i32| {
-        int(|| inotify::add_watch(borrow(fd)?, path.to_vec::<u8>(t), inotify::WatchFlags::from_bits_retain(mask as u32)))
+        let mask = inotify::WatchFlags::from_bits_retain(mask as u32);
+        int(|| inotify::add_watch(borrow(fd)?, path.to_vec::<u8>(t), mask))
     },
     "removeWatch" => |_: &Thread, fd: i32, watch: i32| int(|| inotify::remove_watch(borrow(fd)?, watch)),
     "currentThread" => |t: &Thread| i64::from(t.id.0),

@@ -16,7 +16,9 @@ use super::{Sys, errno, fill, int, memory};
 pub(super) const NATIVES: &[Native] = natives! {
     "stat" => stat,
     "volume" => volume,
-    "access" => |t: &Thread, path: Handle, mode: i32| int(|| fs::access(name(t, path), Access::from_bits_retain(mode as _))),
+    "access" => |t: &Thread, path: Handle, mode: i32| {
+        int(|| fs::access(name(t, path), Access::from_bits_retain(mode as _)))
+    },
     "makeDirectory" => |t: &Thread, path: Handle, bits: i32| int(|| fs::mkdir(name(t, path), mode(bits))),
     "makeNode" => |t: &Thread, path: Handle, bits: i32, device: i64| {
         int(|| fs::mknodat(CWD, name(t, path), FileType::from_raw_mode(bits as u32), mode(bits), device as u64))
@@ -47,7 +49,8 @@ pub(super) const NATIVES: &[Native] = natives! {
         int(|| with_memory(t, address, length, |value| fs::fgetxattr(borrow(fd)?, name(t, key), value)))
     },
     "setAttribute" => |t: &Thread, fd: i32, key: Handle, address: i64, length: i32| {
-        int(|| with_memory(t, address, length, |value| fs::fsetxattr(borrow(fd)?, name(t, key), value, fs::XattrFlags::empty())))
+        let flags = fs::XattrFlags::empty();
+        int(|| with_memory(t, address, length, |value| fs::fsetxattr(borrow(fd)?, name(t, key), value, flags)))
     },
     "removeAttribute" => |t: &Thread, fd: i32, key: Handle| int(|| fs::fremovexattr(borrow(fd)?, name(t, key))),
     "listAttributes" => |t: &Thread, fd: i32, address: i64, length: i32| {

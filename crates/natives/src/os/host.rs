@@ -21,8 +21,6 @@ pub(super) const NATIVES: &[Native] = natives! {
     "descriptorLimit" => |_: &Thread| {
         process::getrlimit(Resource::Nofile).maximum.and_then(|limit| limit.try_into().ok()).unwrap_or(i32::MAX)
     },
-    "userId" => |_: &Thread, effective: bool| if effective { Uid::effective() } else { Uid::current() }.as_raw() as i32,
-    "groupId" => |_: &Thread, effective: bool| if effective { Gid::effective() } else { Gid::current() }.as_raw() as i32,
     "groups" => groups,
     "userName" => |t: &Thread, id: i32| {
         bytes_or_null(t, User::from_uid(Uid::from_raw(id as u32)).ok().flatten().map(|user| user.name))
@@ -36,6 +34,13 @@ pub(super) const NATIVES: &[Native] = natives! {
     "groupNamed" => |t: &Thread, name: Handle| {
         Group::from_name(&text(t, name)).ok().flatten().map_or(-1, |group| group.gid.as_raw() as i32)
     },
+};
+
+pub(super) const IDENTITY: &[Native] = natives! {
+    "getuid" => |_: &Thread| i64::from(Uid::current().as_raw()),
+    "geteuid" => |_: &Thread| i64::from(Uid::effective().as_raw()),
+    "getgid" => |_: &Thread| i64::from(Gid::current().as_raw()),
+    "getegid" => |_: &Thread| i64::from(Gid::effective().as_raw()),
 };
 
 pub(super) const ERRNO: &[Native] = natives! { "text" => error_text };

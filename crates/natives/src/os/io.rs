@@ -47,7 +47,9 @@ pub(super) const NATIVES: &[Native] = natives! {
     "pending" => |_: &Thread, fd: i32| int(|| rustix::io::ioctl_fionread(borrow(fd)?)),
     "flags" => |_: &Thread, fd: i32| int(|| Ok(fs::fcntl_getfl(borrow(fd)?)?.bits())),
     "setBlocking" => set_blocking,
-    "bypassCache" => |_: &Thread, fd: i32| int(|| fs::fcntl_setfl(borrow(fd)?, fs::fcntl_getfl(borrow(fd)?)? | OFlags::DIRECT)),
+    "bypassCache" => |_: &Thread, fd: i32| {
+        int(|| fs::fcntl_setfl(borrow(fd)?, fs::fcntl_getfl(borrow(fd)?)? | OFlags::DIRECT))
+    },
     "isTerminal" => |_: &Thread, fd: i32| borrow(fd).is_ok_and(termios::isatty),
     "setEcho" => set_echo,
 };

@@ -41,6 +41,7 @@ pub(crate) const CLASSES: &[Table] = &[
     ("demitasse/os/Sockets", sockets::NATIVES),
     ("demitasse/os/Zlib", zlib::NATIVES),
     ("java/lang/ProcessEnvironment", host::ENVIRONMENT),
+    ("jdk/internal/misc/VM", host::IDENTITY),
     ("jdk/internal/util/SystemProps$Raw", properties::NATIVES),
 ];
 

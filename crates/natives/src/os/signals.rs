@@ -22,6 +22,7 @@ pub(super) const NATIVES: &[Native] = natives! {
     "isListening" => |t: &Thread| t.vm().extension::<Signals>().delivery.borrow().is_some(),
     "listen" => listen,
     "next" => next,
+    "threadDump" => |t: &Thread| string::new(t, &crate::threads::dump(t)),
     "raise" => |_: &Thread, signal: i32| int(|| low_level::raise(signal).map_err(errno)),
     "actByDefault" => |_: &Thread, signal: i32| int(|| low_level::emulate_default_handler(signal).map_err(errno)),
 };

@@ -13,7 +13,9 @@ use super::memory::region;
 
 pub(super) const NATIVES: &[Native] = natives! {
     "newInflater" => |t: &Thread, raw: bool| register(t, Stream::new(None, raw)),
-    "newDeflater" => |t: &Thread, level: i32, strategy: i32, raw: bool| register(t, Stream::new(Some((level, strategy)), raw)),
+    "newDeflater" => |t: &Thread, level: i32, strategy: i32, raw: bool| {
+        register(t, Stream::new(Some((level, strategy)), raw))
+    },
     "step" => step,
     "useDictionary" => |t: &Thread, id: i64, bytes: Option<Handle>, start: i64, length: i32| {
         with_stream(t, id, |stream| stream.set_dictionary(region(t, bytes, start, length)))

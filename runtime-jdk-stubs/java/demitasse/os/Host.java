@@ -19,10 +19,6 @@ public final class Host {
 
     public static native int descriptorLimit();
 
-    public static native int userId(boolean effective);
-
-    public static native int groupId(boolean effective);
-
     /** Returns how many supplementary groups the process has, and stores those that fit. */
     public static native int groups(long[] ids);
 

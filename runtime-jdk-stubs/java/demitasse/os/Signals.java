@@ -35,7 +35,7 @@ public final class Signals extends Thread {
 
     private static native int actByDefault(int signal);
 
-    private static native void dumpThreads();
+    private static native String threadDump();
 
     /** Takes the signals that have handlers, and SIGQUIT for thread dumps. */
     public static void startDispatcher() {
@@ -91,7 +91,8 @@ public final class Signals extends Thread {
     public void run() {
         for (int signal; (signal = next()) > 0; ) {
             if (signal == SIGQUIT) {
-                dumpThreads();
+                byte[] dump = Names.encode(threadDump());
+                Io.write(1, dump, 0, dump.length);
             } else if (DISPOSITIONS[signal] == JAVA) {
                 Signal_.dispatch(signal);
             } else if (DISPOSITIONS[signal] == DEFAULT) {

@@ -3,6 +3,7 @@ package stub.com.sun.security.auth.module;
 import demitasse.Body;
 import demitasse.os.Host;
 import demitasse.os.Names;
+import stub.jdk.internal.misc.VM_;
 
 final class UnixSystem_ {
     String username;
@@ -11,8 +12,8 @@ final class UnixSystem_ {
 
     @Body
     void getUnixInfo() {
-        uid = Integer.toUnsignedLong(Host.userId(false));
-        gid = Integer.toUnsignedLong(Host.groupId(false));
+        uid = VM_.getuid();
+        gid = VM_.getgid();
         byte[] name = Host.userName((int) uid);
         username = name == null ? null : Names.decode(name);
         groups = new long[Host.groups(new long[0])];
