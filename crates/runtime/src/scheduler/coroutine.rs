@@ -52,8 +52,12 @@ impl Switching {
         ControlFlow::Break(())
     }
 
+    pub fn is_running(&self) -> bool {
+        self.coroutine.try_borrow().is_err()
+    }
+
     pub fn suspend(&self) {
-        assert!(self.coroutine.try_borrow().is_err(), "only the running thread can suspend itself");
+        assert!(self.is_running(), "only the running thread can suspend itself");
         // SAFETY: the coroutine is running, so the yielder on its stack is alive, and it is the innermost one.
         unsafe { self.yielder.get().expect("the thread has started").as_ref().suspend(()) }
     }

@@ -182,6 +182,10 @@ pub fn halt(t: &Thread, exit_code: i32) -> ! {
 }
 
 impl Thread {
+    pub fn is_running(&self) -> bool {
+        self.switching.is_running()
+    }
+
     /// What this thread is blocked on, if anything.
     pub fn wait(&self) -> Option<Wait> {
         self.switching.wait.get()
