@@ -1,0 +1,70 @@
+//! The `demitasse` command, which takes the command line of `java`.
+
+mod argument_files;
+mod class_path;
+mod command_line;
+mod vm_options;
+
+use std::io::Write;
+use std::mem::ManuallyDrop;
+
+use anyhow::Result;
+use demitasse::{Error, Vm};
+
+use command_line::{Action, CommandLine};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// `EX_SOFTWARE` of `sysexits.h`.
+const INTERNAL_ERROR: i32 = 70;
+
+fn main() {
+    report_panics();
+    let code = run().unwrap_or_else(|error| match error.downcast_ref() {
+        Some(&Error::Exited(code)) => code,
+        // Under `java`, a program that waits for ever keeps waiting.
+        Some(Error::Stuck) => loop {
+            std::thread::park();
+        },
+        _ => {
+            eprintln!("Error: {error:#}");
+            1
+        }
+    });
+    std::process::exit(code);
+}
+
+fn run() -> Result<i32> {
+    let CommandLine { config, queries, action } = CommandLine::parse(std::env::args_os().skip(1))?;
+    let answer = |vm: &Vm| {
+        queries.into_iter().try_for_each(|query| if vm.print(query)? { Ok(()) } else { Err(Error::Exited(1)) })
+    };
+    match action {
+        Action::Run(main, arguments) => Ok(Vm::launch(config, &main, &arguments, answer)?),
+        Action::Answer => Ok(answer(&ManuallyDrop::new(Vm::new(config)?)).map(|()| 0)?),
+        Action::Help => {
+            // A reader that has gone away is no failure.
+            let _ = std::io::stdout().write_all(include_bytes!("help.txt"));
+            Ok(0)
+        }
+        Action::Usage => {
+            eprint!("{}", include_str!("help.txt"));
+            Ok(1)
+        }
+    }
+}
+
+/// A panic is a bug in the VM. The heap may be damaged, so the process ends without unwinding.
+fn report_panics() {
+    let describe = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        describe(panic);
+        eprintln!(
+            "This is a bug in Demitasse {}, not in your program. Please report it, with this text and the command line.",
+            env!("CARGO_PKG_VERSION")
+        );
+        demitasse::running_java_stack().iter().for_each(|stack| eprintln!("{stack}"));
+        std::process::exit(INTERNAL_ERROR);
+    }));
+}

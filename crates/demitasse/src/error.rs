@@ -1,0 +1,55 @@
+//! What can go wrong for the host.
+
+use std::{fmt, io};
+
+use runtime::{Thread, Thrown, string};
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no usable JDK. The text is one sentence that says why.
+    Jdk(String),
+    /// The class library did not start.
+    Boot(String),
+    /// The system refused something that the VM cannot do without.
+    Host(String, io::Error),
+    /// Java code called `System.exit` or `Runtime.halt` with this code, and so the VM has ended.
+    Exited(i32),
+    /// Every thread waits for another, and nothing can ever wake one.
+    Stuck,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Jdk(reason) => f.write_str(reason),
+            Self::Boot(reason) => write!(f, "the JDK's class library did not start: {reason}"),
+            Self::Host(action, cause) => write!(f, "cannot {action}: {cause}"),
+            Self::Exited(code) => write!(f, "the VM has exited with code {code}"),
+            Self::Stuck => f.write_str("every Java thread waits for another"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Describes a throwable and its causes without running Java code, which may not work yet.
+pub(crate) fn while_booting(t: &Thread, thrown: Thrown) -> Error {
+    const MAX_CAUSES: usize = 8;
+    let known = t.known();
+    let cause_of = |it: &runtime::Handle| it.get(t, &known.throwable_cause).filter(|cause| !cause.is(t, *it));
+    let describe = |throwable: runtime::Handle| {
+        let mut text = throwable.class(t).to_string();
+        text.extend(throwable.get(t, &known.throwable_message).map(|it| format!(": {}", string::to_rust(t, it))));
+        if let Some(backtrace) = throwable.get(t, &known.throwable_backtrace) {
+            text.extend(runtime::backtrace::frames(t, backtrace).into_iter().map(frame_line));
+        }
+        text
+    };
+    let chain = std::iter::successors(Some(thrown.catch(t)), cause_of).take(MAX_CAUSES);
+    Error::Boot(chain.map(describe).collect::<Vec<_>>().join("\nCaused by: "))
+}
+
+pub(crate) fn frame_line(frame: runtime::Frame) -> String {
+    format!("\n\tat {:?} at bytecode {}", frame.method, frame.bci)
+}

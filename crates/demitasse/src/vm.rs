@@ -1,0 +1,102 @@
+//! A running VM as its host sees it: the crates wired together, and a main thread that does the host's work.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use runtime::scheduler::{self, Stop};
+use runtime::{Options, Services, Thread, ThreadId, Wait};
+
+use crate::jdk::Jdk;
+use crate::{Config, Error, boot, error};
+
+const SERVICES: Services = Services {
+    run: interpreter::run,
+    walk_frames: interpreter::walk_frames,
+    stack_roots: interpreter::stack_roots,
+    boot_class: initializer::boot_class,
+    select: linker::select,
+    unload: |vm, dead| {
+        interpreter::forget(vm, dead);
+        loader::unload(vm, dead);
+    },
+    find_native: natives::find,
+    call_native: natives::call,
+};
+
+type Job = Box<dyn FnOnce(&Thread)>;
+
+thread_local! {
+    /// The VM whose threads this OS thread is running, for the report of a panic.
+    static RUNNING: RefCell<Weak<runtime::Vm>> = const { RefCell::new(Weak::new()) };
+}
+
+/// A Java virtual machine. Its threads run on the OS thread that made it, and only while the host is in a call to it.
+pub struct Vm {
+    pub(crate) runtime: Rc<runtime::Vm>,
+    pub(crate) main_thread: ThreadId,
+    next_job: Rc<Cell<Option<Job>>>,
+}
+
+impl Vm {
+    /// Finds the JDK and starts its class library.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        let jdk = Jdk::find(config.java_home.as_deref())?;
+        Self::start(config, &jdk)
+    }
+
+    pub(crate) fn start(config: Config, jdk: &Jdk) -> Result<Self, Error> {
+        let vm = Self::empty(config.into_options(jdk))?;
+        vm.enter(boot::boot)??;
+        Ok(vm)
+    }
+
+    /// A VM with a main thread and no classes.
+    pub(crate) fn empty(options: Options) -> Result<Self, Error> {
+        let (heap_bytes, stack_bytes) = (options.max_heap_bytes, options.stack_bytes);
+        let runtime = runtime::Vm::new(options, SERVICES)
+            .map_err(|cause| Error::Host(format!("reserve a heap of {} MiB", heap_bytes >> 20), cause))?;
+        let next_job = Rc::<Cell<Option<Job>>>::default();
+        let jobs = next_job.clone();
+        let serve = move |t: &Thread| {
+            loop {
+                match jobs.take() {
+                    Some(job) => t.scope(|| job(t)),
+                    None => scheduler::block(t, Wait::Housekeeping, None),
+                }
+            }
+        };
+        let main_thread = scheduler::spawn(&runtime, stack_bytes, serve)
+            .map_err(|cause| Error::Host(format!("reserve a stack of {} KiB", stack_bytes >> 10), cause))?
+            .id;
+        Ok(Self { runtime, main_thread, next_job })
+    }
+
+    /// Runs `job` on the main thread, and the other threads beside it until it returns.
+    pub(crate) fn enter<R: 'static>(&self, job: impl FnOnce(&Thread) -> R + 'static) -> Result<R, Error> {
+        let result = Rc::new(RefCell::new(None));
+        let outlet = result.clone();
+        self.next_job.set(Some(Box::new(move |t| drop(outlet.replace(Some(job(t)))))));
+        self.runtime.scheduler.wake(self.main_thread);
+        self.run_until(|| result.borrow().is_some())?;
+        Ok(result.take().expect("the job is done"))
+    }
+
+    pub(crate) fn run_until(&self, is_done: impl FnMut() -> bool) -> Result<(), Error> {
+        let outer = RUNNING.replace(Rc::downgrade(&self.runtime));
+        let stop = scheduler::run(&self.runtime, is_done);
+        RUNNING.set(outer);
+        match stop {
+            Stop::Done => Ok(()),
+            Stop::Halted(code) => Err(Error::Exited(code)),
+            Stop::Stuck => Err(Error::Stuck),
+        }
+    }
+}
+
+/// The name and frames of the Java thread that this OS thread is running, if any. This is meant for panic hooks.
+pub fn running_java_stack() -> Option<String> {
+    let vm = RUNNING.with_borrow(Weak::upgrade)?;
+    let thread = vm.scheduler.threads().into_iter().find(|thread| thread.is_running())?;
+    let name = if vm.known.thread.if_loaded().is_some() { thread.name() } else { String::new() };
+    Some(format!("Java thread {name:?}") + &thread.frames().into_iter().map(error::frame_line).collect::<String>())
+}
