@@ -51,5 +51,5 @@ pub(crate) fn while_booting(t: &Thread, thrown: Thrown) -> Error {
 }
 
 pub(crate) fn frame_line(frame: runtime::Frame) -> String {
-    format!("\n\tat {:?} at bytecode {}", frame.method, frame.bci)
+    format!("\n\tat {frame}")
 }

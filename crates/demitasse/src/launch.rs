@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStrExt;
 
 use runtime::{ClassRef, Event, Handle, JResult, Thread, Value, call, new, string};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::jdk::Jdk;
 use crate::{Config, Error, Vm, boot};
@@ -83,6 +84,7 @@ impl Program {
     }
 
     fn run(&self, t: &Thread) -> JResult<()> {
+        take_over_process(t)?;
         let what = platform_string(t, &self.what)?;
         if self.mode == Mode::Jar {
             call::static_method(
@@ -100,6 +102,14 @@ impl Program {
         let strings = loader::array_of(t, t.known().string.get())?;
         call_main(t, class, new::array_from(t, strings, &self.arguments, |word| platform_string(t, word))?)
     }
+}
+
+/// Does what suits only a VM that has the process to itself: takes its signals, and as many files as it may open.
+fn take_over_process(t: &Thread) -> JResult<()> {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    // The lower limit is no reason not to run.
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    call::static_method(t, "demitasse/os/Signals", "startDispatcher", "()V", &[]).map(drop)
 }
 
 /// Decodes a word of the command line in the encoding of the locale.
@@ -179,7 +189,7 @@ impl Vm {
     /// Ends the main thread, waits for all threads that are not daemons, and runs the shutdown hooks.
     pub fn shut_down(&self) -> Result<(), Error> {
         // With no heap left for these steps, the program still ends.
-        let regardless = |t: &Thread, outcome: JResult<()>| drop(outcome.map_err(|thrown| thrown.catch(t)));
+        let regardless = |t: &Thread, outcome: JResult<()>| outcome.unwrap_or_else(|thrown| _ = thrown.catch(t));
         self.enter(move |t| regardless(t, end_main_thread(t)))?;
         let scheduler = &self.runtime.scheduler;
         while let Some(id) =
