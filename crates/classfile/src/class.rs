@@ -40,7 +40,7 @@ impl<'a> ClassFile<'a> {
         let mut reader = Reader::new(rest);
         let sections = find_sections(&mut reader, bytes.len()).ok_or_else(FormatError::truncated)?;
         if !reader.rest().is_empty() {
-            return Err(FormatError::malformed("Extra bytes at the end of class file"));
+            return Err(FormatError::malformed("Extra bytes at the end"));
         }
         Ok(Self { pool: ConstantPool { bytes, offsets }, sections })
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Name;
+
 /// The Java error that a [`FormatError`] becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FormatErrorKind {
@@ -28,7 +30,19 @@ pub struct FormatError {
     pub message: String,
 }
 
+/// Stands in a message for the name of the class, which a bad file cannot be trusted to give.
+pub(crate) const THE_CLASS: &str = "<Unknown>";
+
 impl FormatError {
+    /// The message, with the name that the class was expected to have.
+    pub fn message_about(&self, class: Name) -> String {
+        match self.kind {
+            FormatErrorKind::ClassFormat if *self == Self::truncated() => self.message.clone(),
+            FormatErrorKind::ClassFormat => format!("{} in class file {class}", self.message),
+            _ => self.message.replacen(THE_CLASS, &class.to_string(), 1),
+        }
+    }
+
     #[cold]
     pub(crate) fn malformed(message: impl Into<String>) -> Self {
         Self { kind: FormatErrorKind::ClassFormat, message: message.into() }

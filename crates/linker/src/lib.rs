@@ -33,6 +33,7 @@ pub use method::has_method;
 pub use polymorphic::{is_signature_polymorphic, polymorphic_dispatch};
 pub use select::{select, select_interface, try_select};
 pub use upcall::method_of;
+pub use verify::verify_in_place_of;
 
 use classfile::{ClassFile, Name};
 use runtime::ClassRef;

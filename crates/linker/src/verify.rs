@@ -18,8 +18,13 @@ pub(crate) fn verify(t: &Thread, class: ClassRef) -> JResult<bool> {
     if is_exempt {
         return Ok(false);
     }
-    match verifier::verify(file_of(class), &mut Loaded { t, current: class }) {
-        Ok(()) => Ok(true),
+    verify_in_place_of(t, class, file_of(class)).map(|()| true)
+}
+
+/// Verifies the code in `file` as if it were that of `class`.
+pub fn verify_in_place_of(t: &Thread, class: ClassRef, file: &ClassFile) -> JResult<()> {
+    match verifier::verify(file, &mut Loaded { t, current: class }) {
+        Ok(()) => Ok(()),
         Err(Error::Load(thrown)) => Err(thrown),
         Err(Error::Rejected(rejection)) => Err(throw::new(t, rejection.kind.class_name(), rejection)),
     }

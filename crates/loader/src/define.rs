@@ -98,7 +98,10 @@ fn parse<'a>(t: &Thread, definition: Definition<'a>, traits: Traits, scratch: &'
     let options = &t.vm().options;
     let format =
         FormatOptions { max_major: options.release + MAJOR_VERSION_BIAS, preview_enabled: options.enable_preview };
-    let reject = |error: FormatError| -> Thrown { throw::new(t, error.kind.class_name(), error) };
+    let reject = |error: FormatError| -> Thrown {
+        let message = definition.name.map_or_else(|| error.to_string(), |name| error.message_about(name));
+        throw::new(t, error.kind.class_name(), message)
+    };
     if !traits.contains(Traits::TRUSTED) {
         classfile::check_format(definition.bytes, format).map_err(reject)?;
     }

@@ -90,6 +90,18 @@ impl JImage {
         }
     }
 
+    /// The module and the name of each class.
+    pub fn class_names(&self) -> impl Iterator<Item = (&[u8], Vec<u8>)> {
+        (0..self.table_length)
+            .filter_map(|index| self.location_at(index))
+            .filter(|location| self.string(location[attribute::EXTENSION]) == Some(b"class"))
+            .filter_map(|location| {
+                let text = |attribute: usize| self.string(location[attribute]);
+                let package = text(attribute::PARENT).filter(|package| !package.is_empty())?;
+                Some((text(attribute::MODULE)?, [package, b"/", text(attribute::BASE)?].concat()))
+            })
+    }
+
     fn location(&self, path: &[&[u8]]) -> Option<[usize; 8]> {
         let slot = |seed: u32| {
             let bytes = path.iter().copied().flatten();
@@ -101,6 +113,10 @@ impl JImage {
             seed @ 1.. => slot(seed as u32),
             direct => !direct as usize,
         };
+        self.location_at(index)
+    }
+
+    fn location_at(&self, index: usize) -> Option<[usize; 8]> {
         let offset = word(&self.map, HEADER_BYTES + 4 * (self.table_length + index))?;
         let mut stream = self.map[self.locations..self.strings].get(offset as usize..)?;
         let mut attributes = [0; 8];

@@ -13,9 +13,7 @@ pub trait Hierarchy {
     fn current(&self) -> Self::Class;
 
     /// Whether the current class is hidden. Its name then means it only in the `this_class` entry of its pool.
-    fn is_hidden(&self) -> bool {
-        false
-    }
+    fn is_hidden(&self) -> bool;
 
     /// Loads a class, without linking it, through the current class's loader. `name` is never an array's.
     fn load(&mut self, name: Name) -> Result<Self::Class, Self::Error>;

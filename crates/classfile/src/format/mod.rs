@@ -27,6 +27,7 @@ use foldhash::HashSet;
 use self::attributes::Owner;
 use self::text::Role;
 use crate::class::{MAGIC, RawMember};
+use crate::error::THE_CLASS;
 use crate::pool::tag;
 use crate::{
     AccessFlags, ClassFile, ConstantPool, CpIndex, FormatError, FormatErrorKind, MethodDescriptor, Name, Reader,
@@ -71,20 +72,20 @@ fn check_version(major: u16, minor: u16, options: FormatOptions) -> Checked {
     let newest = options.max_major;
     let version = format_args!("(class file version {major}.{minor})");
     let message = if major < OLDEST_MAJOR {
-        format!("Class {version} was compiled with an invalid major version")
+        format!("{THE_CLASS} {version} was compiled with an invalid major version")
     } else if major > newest {
         format!(
-            "Class has been compiled by a more recent version of the Java Runtime {version}, this version of the Java \
-             Runtime only recognizes class file versions up to {newest}.0"
+            "{THE_CLASS} has been compiled by a more recent version of the Java Runtime {version}, this version of \
+             the Java Runtime only recognizes class file versions up to {newest}.0"
         )
     } else if major < 56 || minor == 0 {
         return Ok(());
     } else if minor != PREVIEW_MINOR {
-        format!("Class {version} was compiled with an invalid non-zero minor version")
+        format!("{THE_CLASS} {version} was compiled with an invalid non-zero minor version")
     } else if major != newest {
-        format!("Class {version} was compiled with the preview features of another release than {newest}.{minor}")
+        format!("{THE_CLASS} {version} was compiled with the preview features of another release than {newest}.{minor}")
     } else if !options.preview_enabled {
-        format!("Preview features are not enabled for this class {version}. Try running with '--enable-preview'")
+        format!("Preview features are not enabled for {THE_CLASS} {version}. Try running with '--enable-preview'")
     } else {
         return Ok(());
     };

@@ -1,6 +1,7 @@
 //! The combinations of flags that are legal (JVMS 4.1, 4.5, 4.6). Old versions are held to what was enforced then.
 
 use super::Checked;
+use crate::error::THE_CLASS;
 use crate::{AccessFlags as Flags, FormatError, FormatErrorKind};
 
 const VISIBILITY: Flags = Flags::PUBLIC.union(Flags::PROTECTED).union(Flags::PRIVATE);
@@ -16,7 +17,7 @@ fn has_one_visibility(flags: Flags) -> bool {
 /// Checks the flags of a class, or of an entry of `InnerClasses`.
 pub(super) fn check_class(flags: Flags, major: u16) -> Checked {
     if major >= 53 && flags.contains(Flags::MODULE) {
-        let message = "The file is not a class because access_flag ACC_MODULE is set".to_owned();
+        let message = format!("{THE_CLASS} is not a class because access_flag ACC_MODULE is set");
         return Err(FormatError { kind: FormatErrorKind::NoClassDefFound, message });
     }
     let flags = flags.with_implied_abstract(major);
