@@ -55,7 +55,7 @@ pub(crate) fn define_with(t: &Thread, definition: Definition, mut traits: Traits
         let lock = loaders::lock_of(t, definition.loader).filter(|_| definition.hidden.is_none());
         loaders::with_lock(t, lock, || derive(t, definition, traits))
     })?;
-    class.mirror(t);
+    t.anchored(class.mirror);
     Ok(class)
 }
 
@@ -82,7 +82,7 @@ fn derive(t: &Thread, definition: Definition, traits: Traits) -> JResult<ClassRe
     }
     // Step 5: the class is created, and its loader recorded as an initiating loader.
     let class = create::declared(t, definition, place, &file, &supertypes, traits);
-    let mirror = class.mirror(t);
+    let mirror = t.anchored(class.mirror);
     if hidden.is_none() {
         dictionary::record(t, loader, class);
     }
