@@ -33,7 +33,6 @@ fn initialize_now(t: &Thread, class: ClassRef) -> JResult<()> {
     t.check_native_stack()?;
     class.mirror(t); // The handle keeps the class loaded.
     linker::link(t, class)?;
-    t.emit(|| Event::InitializationNeeded { class });
     scheduler::switch_point(t);
     // Step 1.
     loop {
@@ -51,6 +50,7 @@ fn initialize_now(t: &Thread, class: ClassRef) -> JResult<()> {
     }
     // Step 6.
     class.state.set(State::Initializing(t.id));
+    t.emit(|| Event::InitializationClaimed { class });
     scheduler::switch_point(t);
     // Step 7: what a supertype throws is passed on as it is.
     if let Err(thrown) = set_constant_values(t, class).and_then(|()| initialize_supertypes(t, class)) {

@@ -66,6 +66,7 @@ fn derive(t: &Thread, definition: Definition, traits: Traits) -> JResult<ClassRe
     let scratch = Bump::new();
     let file = parse(t, definition, traits, &scratch)?;
     let name = checked_name(t, definition, &file)?;
+    t.emit(|| Event::Deriving { name });
     // Steps 3 and 4: the superclass and the superinterfaces.
     let supertypes = supertypes::load(t, loader, name, &file)?;
     check_package(t, loader, name)?;

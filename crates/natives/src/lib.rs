@@ -7,6 +7,7 @@ mod clock;
 mod internal;
 mod lang;
 mod lifecycle;
+mod management;
 mod math;
 pub mod os;
 mod reflect;
@@ -26,6 +27,7 @@ static PARTS: &[&[Table]] = &[
     lang::CLASSES,
     reflect::CLASSES,
     internal::CLASSES,
+    management::CLASSES,
     math::CLASSES,
     os::CLASSES,
 ];

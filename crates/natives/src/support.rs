@@ -21,14 +21,9 @@ impl Argument for Raw {
     }
 }
 
-/// The offset of a field that the JDK declares. The topmost one counts, as a subclass may hide it.
-pub fn offset_of(class: ClassRef, name: &str) -> Option<usize> {
-    let declared = class.ancestry().filter_map(|class| class.fields().iter().find(|field| field.name == name));
-    declared.last().map(|field| field.offset as usize)
-}
-
 fn required_offset(class: ClassRef, name: &str) -> usize {
-    offset_of(class, name).unwrap_or_else(|| panic!("{class} has the field {name} in every supported release"))
+    let field = class.topmost_field(name);
+    field.unwrap_or_else(|| panic!("{class} has the field {name} in every supported release")).offset as usize
 }
 
 /// Access to the fields of the JDK's objects, where it is too rare to deserve a place in [`runtime::known`].

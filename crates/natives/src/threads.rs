@@ -90,19 +90,21 @@ pub fn dump(t: &Thread) -> String {
     for thread in alive(vm) {
         let daemon = if thread.is_daemon.get() { " daemon" } else { "" };
         let heading = format!("\"{}\" #{}{daemon}", thread.name(), thread.id.0);
-        let frames = thread.frames().into_iter().filter(|frame| !frame.method.is_hidden());
-        let mut lines: Vec<_> = frames.map(|frame| format!("at {frame}")).collect();
-        let awaited = match thread.wait() {
-            Some(Wait::Monitor) => Some(format!("- waiting to lock {}", object(thread.blocker.get()))),
-            Some(Wait::Notification) => Some(format!("- waiting on {}", object(thread.blocker.get()))),
-            Some(Wait::Initialization(class)) => {
+        let mut awaited = match (thread.wait(), thread.awaited_object().map(object)) {
+            (Some(Wait::Monitor), Some(object)) => Some(format!("- waiting to lock {object}")),
+            (Some(Wait::Park), Some(object)) => Some(format!("- parking to wait for  {object}")),
+            (_, Some(object)) => Some(format!("- waiting on {object}")),
+            (Some(Wait::Initialization(class)), _) => {
                 Some(format!("- waiting on the Class initialization monitor for {class}"))
             }
             _ => None,
         };
-        let below_top = lines.len().min(1);
-        lines.splice(below_top..below_top, awaited);
-        lines.extend(monitor::owned_by(&thread).into_iter().rev().map(|owned| format!("- locked {}", object(owned))));
+        let mut lines = Vec::new();
+        for (frame, monitors) in thread.frames_with_monitors() {
+            lines.push(format!("at {frame}"));
+            lines.extend(awaited.take());
+            lines.extend(monitors.into_iter().map(|monitor| format!("- locked {}", object(monitor))));
+        }
         _ = writeln!(text, "\n{heading}\n   java.lang.Thread.State: {}", state(&thread));
         lines.iter().for_each(|line| _ = writeln!(text, "\t{line}"));
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::gc::Collection;
-use crate::{ClassRef, FieldRef, Handle, LoaderId, MethodRef, Thread, Vm};
+use crate::{ClassRef, FieldRef, Handle, LoaderId, MethodRef, Thread, ThreadId, Vm};
 
 /// Something that happened on the current thread, whose frames tell why. An observer must not keep what it refers to.
 #[derive(Clone, Copy)]
@@ -25,9 +25,16 @@ pub enum Event<'a> {
         loader: LoaderId,
         name: classfile::Name<'a>,
     },
+    /// A class file has been parsed, and its supertypes are about to be loaded.
+    Deriving {
+        name: classfile::Name<'a>,
+    },
     Defined {
         class: ClassRef,
         source: Option<&'a str>,
+    },
+    Verifying {
+        class: ClassRef,
     },
     Verified {
         class: ClassRef,
@@ -39,10 +46,11 @@ pub enum Event<'a> {
         from: ClassRef,
         target: Target,
     },
-    /// The thread is about to look at the state of a class that is not yet initialized.
-    InitializationNeeded {
+    /// The thread has taken on the initialization of a class, which begins with its supertypes.
+    InitializationClaimed {
         class: ClassRef,
     },
+    /// The class's own initializer is about to run.
     Initializing {
         class: ClassRef,
     },
@@ -62,9 +70,19 @@ pub enum Event<'a> {
     Unloaded {
         class: ClassRef,
     },
+    /// Follows the unloading of its classes. The id may be given out again.
+    LoaderUnloaded {
+        loader: LoaderId,
+    },
     Collected(&'a Collection),
-    /// The thread is about to wait for what [`Thread::wait`] tells.
-    Blocking,
+    /// The thread has started another, which has not run yet.
+    Started {
+        thread: ThreadId,
+    },
+    /// A method of a class that can unload begins. Sent only if [`Observers::wants_calls`] was set before it first ran.
+    Entered {
+        method: MethodRef,
+    },
     /// `main` has returned or the program has called `exit`, and nothing has been cleaned up yet.
     Exiting,
 }
@@ -82,12 +100,29 @@ type Observer = Rc<dyn Fn(&Thread, Event)>;
 pub struct Observers {
     any: Cell<bool>,
     all: RefCell<Vec<Observer>>,
+    pub wants_calls: Cell<bool>,
+    /// Whether the program or its command line has asked for `-verbose:class`, and for `-verbose:gc`.
+    pub verbose_classes: Cell<bool>,
+    pub verbose_collections: Cell<bool>,
+}
+
+impl Observers {
+    /// Sets one of the two switches, and lets events flow to an observer that was waiting for that.
+    pub fn set_verbose(&self, switch: fn(&Self) -> &Cell<bool>, is_on: bool) {
+        switch(self).set(is_on);
+        self.any.update(|any| any || is_on);
+    }
 }
 
 impl Vm {
     /// An observer runs in the middle of the VM's work. It may read anything, but must not allocate or run Java code.
     pub fn observe(&self, observer: impl Fn(&Thread, Event) + 'static) {
         self.observers.any.set(true);
+        self.observe_if_verbose(observer);
+    }
+
+    /// Adds an observer without starting the stream for its sake.
+    pub fn observe_if_verbose(&self, observer: impl Fn(&Thread, Event) + 'static) {
         self.observers.all.borrow_mut().push(Rc::new(observer));
     }
 }

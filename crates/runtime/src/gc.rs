@@ -52,6 +52,11 @@ pub struct Collector {
     /// What classes that can unload have taken since the last full collection, and what was alive then.
     new_metadata: Cell<usize>,
     old_metadata: Cell<usize>,
+    /// The most that the heap and the metadata have held at the start of a collection.
+    pub peak_bytes: Cell<usize>,
+    pub peak_metadata_bytes: Cell<usize>,
+    /// What the heap held at the end of the last one.
+    pub surviving_bytes: Cell<usize>,
     pub young: RefCell<Totals>,
     pub full: RefCell<Totals>,
 }
@@ -65,6 +70,9 @@ impl Collector {
             allocations: Cell::new(0),
             new_metadata: Cell::new(0),
             old_metadata: Cell::new(0),
+            peak_bytes: Cell::new(0),
+            peak_metadata_bytes: Cell::new(0),
+            surviving_bytes: Cell::new(0),
             young: RefCell::default(),
             full: RefCell::default(),
         }
@@ -187,6 +195,8 @@ pub fn collect(t: &Thread, cause: Cause, extent: Extent) {
         unload(t, &dead_owners);
     }
 
+    vm.collector.peak_bytes.update(|peak| peak.max(used_before));
+    vm.collector.surviving_bytes.set(heap.used_bytes());
     let duration = start.elapsed();
     let totals = if extent == Extent::Young { &vm.collector.young } else { &vm.collector.full };
     totals.replace_with(|totals| Totals { count: totals.count + 1, duration: totals.duration + duration });
@@ -205,8 +215,10 @@ fn unload(t: &Thread, dead_owners: &[heap::OwnerId]) {
     if dead.is_empty() {
         return;
     }
+    vm.collector.peak_metadata_bytes.update(|peak| peak.max(metadata_bytes(vm)));
     for loader in &dead {
         loader.classes.borrow().iter().for_each(|&class| t.emit(|| Event::Unloaded { class }));
+        t.emit(|| Event::LoaderUnloaded { loader: loader.id });
     }
     (vm.services.unload)(vm, &dead);
     dead.into_iter().for_each(|loader| vm.remove_loader(loader));

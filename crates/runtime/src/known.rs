@@ -142,6 +142,7 @@ known! {
         thread_name: Object = "name",
         thread_interrupted: bool = "interrupted",
         thread_status: i32 = "threadStatus",
+        thread_park_blocker: Object = "parkBlocker",
         thread_holder: Object = "holder",
     }
     thread_field_holder = b"java/lang/Thread$FieldHolder" {

@@ -12,7 +12,7 @@ use hashbrown::HashTable;
 use heap::layout::{HAS_WAITERS, LOCKED};
 use heap::{Anchor, Hold, Ref};
 
-use crate::scheduler::block;
+use crate::scheduler::{block, switch_point};
 use crate::thread::status;
 use crate::{Handle, JResult, Thread, ThreadId, Vm, Wait, throw};
 
@@ -60,6 +60,11 @@ fn with_queues<R>(vm: &Vm, object: Ref, edit: impl FnOnce(&mut Queues) -> R) -> 
 /// Enters a monitor that is free, or that `t` entered last, if that takes no allocation. `status` is the object's.
 #[inline(always)]
 pub fn try_enter(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
+    t.locks.try_borrow_mut().is_ok_and(|locks| locks.len() < t.unwatched_locks.get()) && take(t, object, status)
+}
+
+#[inline(always)]
+fn take(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
     let Ok(mut locks) = t.locks.try_borrow_mut() else { return false };
     let is_outermost = status.get() & LOCKED == 0;
     if locks.len() == locks.capacity() || !(is_outermost || locks.iter().rev().any(|lock| lock.object.get() == object))
@@ -87,8 +92,12 @@ pub fn try_exit(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
 }
 
 pub fn enter(t: &Thread, object: Handle) {
+    if t.locks.borrow().len() >= t.unwatched_locks.get() {
+        switch_point(t);
+    }
     t.locks.borrow_mut().reserve(1);
-    if !try_enter(t, t.raw(object), t.heap().status(t.raw(object))) {
+    if !take(t, t.raw(object), t.heap().status(t.raw(object))) {
+        t.times_blocked.update(|count| count.wrapping_add(1));
         with_queues(t.vm(), t.raw(object), |queues| queues.entering.push_back((t.id, false)));
         t.blocker.set(t.raw(object));
         block(t, Wait::Monitor, None);
@@ -175,7 +184,7 @@ pub fn owned_by(t: &Thread) -> Vec<Ref> {
 
 /// Searches all threads, so it is for reports only.
 pub fn owner(vm: &Vm, object: Ref) -> Option<Rc<Thread>> {
-    vm.scheduler.threads().into_iter().find(|thread| is_owned_by(thread, object))
+    vm.scheduler.find(|thread| is_owned_by(thread, object))
 }
 
 /// `Object.wait` (JLS 17.2.1).

@@ -58,12 +58,17 @@ pub struct Thread {
     pub is_daemon: Cell<bool>,
     /// The permit of `LockSupport.park`.
     pub permit: Cell<bool>,
+    /// How often it has waited for a monitor, and how often for a notification, a permit or a time.
+    pub times_blocked: Cell<u32>,
+    pub times_waited: Cell<u32>,
     pub top_frame: Cell<Option<TopFrame>>,
     /// The object of a [`Wait::Monitor`] or a [`Wait::Notification`].
     pub blocker: Cell<Ref>,
     pub(crate) handles: RefCell<Vec<Ref>>,
     pub(crate) pending: Cell<Ref>,
     pub(crate) locks: RefCell<Vec<Lock>>,
+    /// With this many locks held, entering a monitor is a [`crate::scheduler::switch_point`].
+    pub(crate) unwatched_locks: Cell<usize>,
     /// False if it has not run since a collection left all its roots old, so that a young collection can skip it.
     pub(crate) may_hold_young: Cell<bool>,
     pub(crate) switching: Switching,
@@ -83,11 +88,14 @@ impl Thread {
             scoped_values,
             is_daemon: Cell::new(false),
             permit: Cell::new(false),
+            times_blocked: Cell::new(0),
+            times_waited: Cell::new(0),
             top_frame: Cell::new(None),
             blocker: Cell::default(),
             handles: RefCell::default(),
             pending: Cell::default(),
             locks: RefCell::default(),
+            unwatched_locks: Cell::new(vm.scheduler.unwatched_locks()),
             may_hold_young: Cell::new(true),
             switching: Switching::default(),
             java_stack,

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::io;
 use std::rc::Rc;
+use std::time::Instant;
 
 use heap::{Anchor, ClassId, Heap, OwnerId, Ref, layout};
 
@@ -22,6 +23,7 @@ pub struct Vm {
     extensions: RefCell<Vec<Rc<dyn Any>>>,
     pub observers: Observers,
     pub options: Options,
+    pub started: Instant,
     pub services: Services,
     pub known: Known,
     pub collector: Collector,
@@ -49,6 +51,7 @@ impl Vm {
             extensions: RefCell::default(),
             observers: Observers::default(),
             options,
+            started: Instant::now(),
             services,
             known: Known::default(),
             collector: Collector::new(&heap),

@@ -8,7 +8,6 @@ use loader::Definition;
 use runtime::native::Native;
 use runtime::{ClassRef, Handle, JResult, Thread, Wait, natives, scheduler, string, throw};
 
-use crate::lang::thread::platform_thread;
 use crate::reflect::accessors::instantiate;
 use crate::reflect::members::reflected_field;
 use crate::support::{Raw, deadline_after};
@@ -47,7 +46,7 @@ fn park(t: &Thread, _: Raw, is_absolute: bool, time: i64) {
 }
 
 fn unpark(t: &Thread, _: Raw, thread: Option<Handle>) {
-    let Some(thread) = thread.and_then(|thread| platform_thread(t, thread)) else { return };
+    let Some(thread) = thread.and_then(|thread| t.vm().thread_of(t.raw(thread))) else { return };
     thread.permit.set(true);
     if thread.wait() == Some(Wait::Park) {
         t.vm().scheduler.wake(thread.id);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use runtime::native::Native;
-use runtime::{Handle, JResult, Thread, ThreadId, Wait, call, monitor, natives, scheduler, throw};
+use runtime::{Event, Handle, JResult, Thread, Wait, call, monitor, natives, scheduler, throw};
 
 use super::stack_trace_element::{self, describe_all, snapshot};
 use crate::support::{Fields, Raw, array_of, deadline_after, unsupported};
@@ -56,14 +56,14 @@ fn next_id(t: &Thread) -> JResult<i64> {
     Ok(id)
 }
 
-/// The live thread that a `java.lang.Thread` stands for.
-pub fn platform_thread(t: &Thread, object: Handle) -> Option<Rc<Thread>> {
-    t.vm().scheduler.thread(ThreadId(object.get(t, &t.known().thread_eetop) as u32))
+/// The object with a thread's settings and status: a holder in later releases, and the thread itself before.
+pub fn settings(t: &Thread, thread: Handle) -> Handle {
+    let holder = &t.known().thread_holder;
+    holder.exists().then(|| thread.get(t, holder)).flatten().unwrap_or(thread)
 }
 
 fn start(t: &Thread, this: Handle) -> JResult<()> {
-    let holder = &t.known().thread_holder;
-    let settings = holder.exists().then(|| this.get(t, holder)).flatten().unwrap_or(this);
+    let settings = settings(t, this);
     let stack_bytes = match settings.field::<i64>(t, "stackSize") {
         ..=0 => t.vm().options.stack_bytes,
         requested => (requested as usize).clamp(MIN_STACK_BYTES, usize::MAX / 8),
@@ -75,6 +75,7 @@ fn start(t: &Thread, this: Handle) -> JResult<()> {
     thread.is_daemon.set(settings.field(t, "daemon"));
     thread.attach(t, this);
     threads::note_started(t.vm());
+    t.emit(|| Event::Started { thread: thread.id });
     scheduler::switch_point(t);
     Ok(())
 }
@@ -96,7 +97,7 @@ fn sleep(t: &Thread, time: i64, unit: fn(u64) -> Duration) -> JResult<()> {
 
 /// Java code has set the status already.
 fn interrupt(t: &Thread, this: Handle) {
-    let Some(thread) = platform_thread(t, this) else { return };
+    let Some(thread) = t.vm().thread_of(t.raw(this)) else { return };
     thread.permit.set(true);
     if matches!(thread.wait(), Some(Wait::Park | Wait::Sleep | Wait::Notification)) {
         t.vm().scheduler.wake(thread.id);
@@ -104,7 +105,7 @@ fn interrupt(t: &Thread, this: Handle) {
 }
 
 fn stop(t: &Thread, this: Handle, throwable: Handle) -> JResult<()> {
-    match platform_thread(t, this) {
+    match t.vm().thread_of(t.raw(this)) {
         None => Ok(()),
         Some(thread) if thread.id == t.id => Err(throw::object(t, throwable)),
         Some(_) => Err(unsupported(t, "stopping another thread with Thread.stop")),
@@ -121,9 +122,9 @@ pub fn all_threads(t: &Thread) -> JResult<Handle> {
 }
 
 fn stack_trace(t: &Thread, this: Handle) -> JResult<Option<Handle>> {
-    let is_mounted = |thread: &Rc<Thread>| t.heap().anchored(thread.current) == t.raw(this);
-    let carrier = || t.vm().scheduler.threads().into_iter().find(is_mounted);
-    platform_thread(t, this).or_else(carrier).map(|thread| describe_all(t, &snapshot(t, &thread))).transpose()
+    let is_mounted = |thread: &Thread| t.heap().anchored(thread.current) == t.raw(this);
+    let carrier = || t.vm().scheduler.find(is_mounted);
+    t.vm().thread_of(t.raw(this)).or_else(carrier).map(|thread| describe_all(t, &snapshot(t, &thread))).transpose()
 }
 
 fn dump_threads(t: &Thread, threads: Handle) -> JResult<Handle> {

@@ -12,7 +12,7 @@ pub(crate) use coroutine::Switching;
 pub use io::{PollFlags, run_blocking, wait_for_fd};
 
 use crate::thread::status;
-use crate::{Event, Thread, ThreadId, Vm, Wait};
+use crate::{Thread, ThreadId, Vm, Wait};
 
 /// While threads are runnable, the operating system is asked for events once in this many switches.
 const SWITCHES_PER_POLL: u32 = 16;
@@ -31,6 +31,8 @@ pub enum Stop {
 /// Given the number of runnable threads, in the order in which they became so, picks the one to run.
 pub type Policy = Box<dyn FnMut(usize) -> usize>;
 
+type TurnHook = Box<dyn Fn(&Thread)>;
+
 #[derive(Default)]
 pub struct Scheduler {
     threads: RefCell<BTreeMap<ThreadId, Rc<Thread>>>,
@@ -41,6 +43,7 @@ pub struct Scheduler {
     switches: Cell<u32>,
     exit_code: Cell<Option<i32>>,
     policy: RefCell<Option<Policy>>,
+    turn_hooks: RefCell<Vec<TurnHook>>,
 }
 
 impl Scheduler {
@@ -51,6 +54,11 @@ impl Scheduler {
 
     pub fn thread(&self, id: ThreadId) -> Option<Rc<Thread>> {
         self.threads.borrow().get(&id).cloned()
+    }
+
+    /// The oldest thread that `accept` takes.
+    pub fn find(&self, accept: impl Fn(&Thread) -> bool) -> Option<Rc<Thread>> {
+        self.threads.borrow().values().find(|thread| accept(thread)).cloned()
     }
 
     pub fn thread_count(&self) -> usize {
@@ -65,6 +73,23 @@ impl Scheduler {
     /// Replaces first come, first served.
     pub fn set_policy(&self, policy: Policy) {
         self.policy.replace(Some(policy));
+        self.threads().iter().for_each(|thread| thread.unwatched_locks.set(self.unwatched_locks()));
+    }
+
+    /// A chosen schedule may switch threads between one lock and the next, which is where an order can invert.
+    pub(crate) fn unwatched_locks(&self) -> usize {
+        if self.policy.borrow().is_some() { 1 } else { usize::MAX }
+    }
+
+    /// Has `hook` called each time that a thread has yielded, blocked or ended. No thread is running then, so it may
+    /// read anything, but can neither allocate nor run Java code.
+    pub fn after_each_turn(&self, hook: impl Fn(&Thread) + 'static) {
+        self.turn_hooks.borrow_mut().push(Box::new(hook));
+    }
+
+    /// Ends the VM as soon as no thread is running.
+    pub fn stop(&self, exit_code: i32) {
+        self.exit_code.set(Some(exit_code));
     }
 
     /// Makes a blocked thread runnable. Every wait rechecks its condition, so a needless wake is harmless.
@@ -138,8 +163,12 @@ pub fn run(vm: &Vm, mut is_done: impl FnMut() -> bool) -> Stop {
             continue;
         };
         thread.may_hold_young.set(true);
-        if thread.switching.resume().is_break() {
+        let has_ended = thread.switching.resume().is_break();
+        if has_ended {
             scheduler.threads.borrow_mut().remove(&thread.id);
+        }
+        scheduler.turn_hooks.borrow().iter().for_each(|hook| hook(&thread));
+        if has_ended {
             [thread.object, thread.current, thread.scoped_values].into_iter().for_each(|it| vm.heap.release(it));
         }
     }
@@ -168,14 +197,15 @@ pub fn block(t: &Thread, wait: Wait, deadline: Option<Instant>) {
     t.switching.deadline.set(deadline);
     t.vm().scheduler.timers.borrow_mut().extend(deadline.map(|deadline| (deadline, t.id)));
     t.set_status(status::while_waiting(wait, deadline.is_some()));
-    t.emit(|| Event::Blocking);
+    t.times_waited
+        .update(|count| count.wrapping_add(matches!(wait, Wait::Notification | Wait::Park | Wait::Sleep).into()));
     t.switching.suspend();
     t.set_status(status::RUNNABLE);
 }
 
 /// Ends the VM: [`run`] returns, and no thread runs again.
 pub fn halt(t: &Thread, exit_code: i32) -> ! {
-    t.vm().scheduler.exit_code.set(Some(exit_code));
+    t.vm().scheduler.stop(exit_code);
     loop {
         t.switching.suspend();
     }
