@@ -68,11 +68,11 @@ impl Translator<'_> {
                 self.follow(walk, id, outcome, 2, Some((origin, !is_null, &learn)));
             }
             Instruction::Jsr(_) => {
-                // The address is a number, but it is stored as a reference would be, so it must pass for null.
+                // Each call has its own copy of the subroutine, so the address is never read. `astore` takes null.
                 self.push(Value::constant(Sort::Reference, 0));
                 self.arrive(walk, block.successors[0]);
             }
-            Instruction::Ret(_) if block.return_address.is_none() => self.emit(Op::new(Kind::BadReturnAddress)),
+            Instruction::Ret(_) if block.successors.is_empty() => self.emit(Op::new(Kind::BadReturnAddress)),
             Instruction::Switch(switch) => self.switch(walk, id, switch),
             _ => self.arrive(walk, block.successors[0]),
         }

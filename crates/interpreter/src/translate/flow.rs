@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use classfile::{CpIndex, Instruction, Kind};
+use classfile::{CpIndex, Instruction, Kind, StackOp};
 use hashbrown::HashMap;
 use runtime::MethodRef;
 use smallvec::SmallVec;
@@ -39,8 +39,6 @@ pub struct Block {
     pub rank: u32,
     /// Whether it must be translated before all ways into it are known: the top of a loop, or an exception handler.
     pub is_header: bool,
-    /// If it ends in a `ret`, the bci that the local should hold.
-    pub return_address: Option<u16>,
     calls: SmallVec<[SubroutineCall; 1]>,
 }
 
@@ -89,7 +87,7 @@ impl Discovery<'_> {
         id
     }
 
-    fn connect(&mut self, id: usize, code: &classfile::Code<'static>) {
+    fn connect(&mut self, id: usize, code: &classfile::Code<'static>) -> Result<(), Limit> {
         let (span, mut calls) = (self.blocks[id].span.clone(), self.blocks[id].calls.clone());
         let (first_bci, last) = (self.instructions[span.start].0, self.instructions[span.end - 1].1);
         let next_bci = self.instructions.get(span.end).map(|&(bci, _)| bci);
@@ -107,13 +105,17 @@ impl Discovery<'_> {
                 calls.push(SubroutineCall { subroutine, return_address: next_bci.unwrap_or(u16::MAX) });
             }
             Instruction::Ret(local) => {
-                let starts_by_storing = |call: &SubroutineCall| {
-                    let first = self.leaders[usize::from(call.subroutine)].0 as usize;
-                    self.instructions[first].1 == Instruction::Store(Kind::Reference, local)
-                };
-                let level = calls.iter().rposition(starts_by_storing).or(calls.len().checked_sub(1));
+                // While each subroutine starts by storing or dropping its address, the local holds that of the last
+                // one which stored there. Otherwise it could be that of any.
+                let first =
+                    |call: &SubroutineCall| self.instructions[self.leaders[usize::from(call.subroutine)].0 as usize].1;
+                let is_plain = |call| matches!(first(call), Instruction::Store(..) | Instruction::Stack(StackOp::Pop));
+                if calls.len() > 1 && !calls.iter().all(is_plain) {
+                    return Err(Limit("nests subroutines that keep their return addresses on the operand stack"));
+                }
+                let stored = calls.iter().rposition(|call| first(call) == Instruction::Store(Kind::Reference, local));
+                let level = stored.or(calls.len().checked_sub(1));
                 if let Some(level) = level.filter(|&level| calls[level].return_address != u16::MAX) {
-                    self.blocks[id].return_address = Some(calls[level].return_address);
                     targets.push(calls[level].return_address.into());
                     calls.truncate(level);
                 }
@@ -121,6 +123,7 @@ impl Discovery<'_> {
             _ => targets.extend(next_bci.filter(|_| last.falls_through()).map(usize::from)),
         }
         self.blocks[id].successors = targets.into_iter().map(|target| self.block_at(target, &calls)).collect();
+        Ok(())
     }
 }
 
@@ -145,7 +148,7 @@ impl Flow {
         discovery.block_at(0, &[]);
         let (mut next, mut work) = (0, 0);
         while next < discovery.blocks.len() {
-            discovery.connect(next, code);
+            discovery.connect(next, code)?;
             let block = &discovery.blocks[next];
             work += flow.is_written.len() + code.handlers().len() + 8 * (block.span.len() + block.successors.len());
             if work > MAX_WORK || next > MAX_BLOCKS {
