@@ -6,13 +6,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /**
- * Changes one byte of a class at a time, loads and links the result, and prints the VM's verdict. The mutants depend
- * only on the arguments, so the output of two VMs can be compared line by line. No mutant's code is run.
+ * Changes one byte of a class at a time, loads and links the result, and prints the VM's verdict: the class of the error,
+ * or the classes that were loaded. The mutants depend only on the arguments, so the output of two VMs can be compared
+ * line by line. No mutant's code is run.
  *
  * <p>Usage: {@code Mutants SEED COUNT MAJOR JAR...}. A MAJOR other than 0 relabels each class with that version first:
  * 49 selects type inference, and 50 the fallback to it.
@@ -28,11 +31,18 @@ public final class Mutants {
     private final class Loader extends ClassLoader {
         private final String mutated;
         private final byte[] mutant;
+        private final Set<String> requested = new TreeSet<>();
 
         Loader(String mutated, byte[] mutant) {
             super(ClassLoader.getPlatformClassLoader());
             this.mutated = mutated;
             this.mutant = mutant;
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            requested.add(name);
+            return super.loadClass(name, resolve);
         }
 
         @Override
@@ -51,7 +61,8 @@ public final class Mutants {
                 String path = entry.getName();
                 if (path.endsWith(".class") && !path.contains("-")) {
                     try (InputStream in = zip.getInputStream(entry)) {
-                        corpus.putIfAbsent(path.substring(0, path.lastIndexOf('.')).replace('/', '.'), in.readAllBytes());
+                        String name = path.substring(0, path.lastIndexOf('.')).replace('/', '.');
+                        corpus.putIfAbsent(name, in.readAllBytes());
                     }
                 }
             }
@@ -61,8 +72,9 @@ public final class Mutants {
     private String verdict(String name, byte[] bytes) {
         try {
             // Reflection links a class without initializing it.
-            new Loader(name, bytes).findClass(name).getFields();
-            return ACCEPTED;
+            Loader loader = new Loader(name, bytes);
+            loader.findClass(name).getFields();
+            return ACCEPTED + " " + loader.requested;
         } catch (LinkageError | ClassNotFoundException | SecurityException e) {
             return e.getClass().getSimpleName();
         }
@@ -78,7 +90,7 @@ public final class Mutants {
             if (major != 0) {
                 bytes[MAJOR_OFFSET] = (byte) major;
             }
-            if (!sound.computeIfAbsent(name, key -> verdict(key, bytes).equals(ACCEPTED))) {
+            if (!sound.computeIfAbsent(name, key -> verdict(key, bytes).startsWith(ACCEPTED))) {
                 names.remove(name);
                 continue;
             }

@@ -9,6 +9,7 @@
 //! ```
 
 mod boot;
+mod check;
 mod config;
 mod error;
 mod jdk;
@@ -17,6 +18,7 @@ mod memory;
 mod properties;
 mod vm;
 
+pub use check::{Checked, Verdict};
 pub use config::{Config, Modules};
 pub use error::Error;
 pub use launch::{Main, Query};

@@ -95,16 +95,19 @@ fn derive(t: &Thread, definition: Definition, traits: Traits) -> JResult<ClassRe
     Ok(class)
 }
 
+/// The class-file versions that this VM accepts.
+pub fn format_options(vm: &runtime::Vm) -> FormatOptions {
+    let options = &vm.options;
+    FormatOptions { max_major: options.release + MAJOR_VERSION_BIAS, preview_enabled: options.enable_preview }
+}
+
 fn parse<'a>(t: &Thread, definition: Definition<'a>, traits: Traits, scratch: &'a Bump) -> JResult<ClassFile<'a>> {
-    let options = &t.vm().options;
-    let format =
-        FormatOptions { max_major: options.release + MAJOR_VERSION_BIAS, preview_enabled: options.enable_preview };
     let reject = |error: FormatError| -> Thrown {
         let message = definition.name.map_or_else(|| error.to_string(), |name| error.message_about(name));
         throw::new(t, error.kind.class_name(), message)
     };
     if !traits.contains(Traits::TRUSTED) {
-        classfile::check_format(definition.bytes, format).map_err(reject)?;
+        classfile::check_format(definition.bytes, format_options(t.vm())).map_err(reject)?;
     }
     ClassFile::index(definition.bytes, scratch).map_err(reject)
 }

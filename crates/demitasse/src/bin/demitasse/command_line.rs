@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use demitasse::{Config, Main, Query};
@@ -19,6 +19,7 @@ pub struct CommandLine {
 
 pub enum Action {
     Run(Main, Vec<OsString>),
+    Check(Vec<PathBuf>),
     /// Nothing but the queries.
     Answer,
     Help,
@@ -34,6 +35,10 @@ impl CommandLine {
         let main = loop {
             let Some(word) = words.next_expanded()? else { break None };
             if !word.as_encoded_bytes().starts_with(b"-") {
+                if let Action::Check(paths) = &mut line.action {
+                    paths.push(word.into());
+                    continue;
+                }
                 let is_source =
                     || Path::new(&word).extension().is_some_and(|it| it == "java") && Path::new(&word).exists();
                 break Some(match source_release.take() {
@@ -58,6 +63,7 @@ impl CommandLine {
             };
             match name {
                 "-cp" | "-classpath" | "--class-path" => class_path = Some(value()?),
+                "--check" => line.action = Action::Check(attached.map(PathBuf::from).into_iter().collect()),
                 "-jar" => is_jar = true,
                 "-m" | "--module" => break Some(Main::Module(value()?.into())),
                 "--source" => source_release = Some(value()?),
@@ -83,7 +89,7 @@ impl CommandLine {
             line.config.class_path = class_path::expand_wildcards(&class_path);
         }
         match (main, &line.action) {
-            (_, Action::Answer) => {}
+            (_, Action::Answer | Action::Check(_)) => {}
             (Some(main), _) => line.action = Action::Run(main, words.collect()),
             (None, _) if is_jar => bail!("-jar requires jar file specification"),
             (None, _) => {}

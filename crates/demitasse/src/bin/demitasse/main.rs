@@ -1,6 +1,7 @@
 //! The `demitasse` command, which takes the command line of `java`.
 
 mod argument_files;
+mod check;
 mod class_path;
 mod command_line;
 mod vm_options;
@@ -42,6 +43,7 @@ fn run() -> Result<i32> {
     };
     match action {
         Action::Run(main, arguments) => Ok(Vm::launch(config, &main, &arguments, answer)?),
+        Action::Check(paths) => check::run(config, &paths),
         Action::Answer => Ok(answer(&ManuallyDrop::new(Vm::new(config)?)).map(|()| 0)?),
         Action::Help => {
             // A reader that has gone away is no failure.
