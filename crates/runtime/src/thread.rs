@@ -58,6 +58,8 @@ pub struct Thread {
     pub is_daemon: Cell<bool>,
     /// The permit of `LockSupport.park`.
     pub permit: Cell<bool>,
+    /// How many critical sections keep the running continuation on this thread.
+    pub pins: Cell<u32>,
     /// How often it has waited for a monitor, and how often for a notification, a permit or a time.
     pub times_blocked: Cell<u32>,
     pub times_waited: Cell<u32>,
@@ -88,6 +90,7 @@ impl Thread {
             scoped_values,
             is_daemon: Cell::new(false),
             permit: Cell::new(false),
+            pins: Cell::new(0),
             times_blocked: Cell::new(0),
             times_waited: Cell::new(0),
             top_frame: Cell::new(None),

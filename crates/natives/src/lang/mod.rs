@@ -33,5 +33,6 @@ pub const CLASSES: &[crate::Table] = &[
     ("java/lang/ref/PhantomReference", reference::NATIVES),
     ("java/lang/ref/Reference", reference::NATIVES),
     ("java/security/AccessController", access_controller::NATIVES),
+    ("jdk/internal/vm/Continuation", virtual_thread::CONTINUATION),
     ("demitasse/StackWalk", stack_walker::NATIVES),
 ];

@@ -17,6 +17,11 @@ pub const NATIVES: &[Native] = natives! {
     "takeVirtualThreadListToUnblock" => take_threads_to_unblock,
 };
 
+pub const CONTINUATION: &[Native] = natives! {
+    "pin" => |t: &Thread| t.pins.update(|pins| pins.saturating_add(1)),
+    "unpin" => |t: &Thread| t.pins.update(|pins| pins.saturating_sub(1)),
+};
+
 /// A virtual thread that waits for a monitor keeps its carrier, so there is never one to unblock.
 fn take_threads_to_unblock(t: &Thread) -> Option<Handle> {
     loop {
