@@ -20,10 +20,12 @@ fn main() -> Result<()> {
     compile(&files_under(Path::new("java"), "java")?, &compiled)?;
 
     let (mut overlays, mut helpers) = (BTreeMap::new(), BTreeMap::new());
+    let mut moved = Vec::new();
     for path in files_under(&compiled, "class")? {
         let name = path.strip_prefix(&compiled)?.with_extension("").to_string_lossy().into_owned();
-        let (class, texts) = rewrite(&fs::read(&path)?).with_context(|| format!("cannot rewrite {name}"))?;
-        let mentions = |prefix: &[u8]| texts.iter().any(|text| text.starts_with(prefix));
+        let Rewritten { class, texts, superclass } =
+            rewrite(&fs::read(&path)?).with_context(|| format!("cannot rewrite {name}"))?;
+        let mentions = |prefix: &[u8]| texts.values().any(|text| text.starts_with(prefix));
         if name.starts_with("demitasse/") {
             helpers.insert(name.into_bytes(), class);
             continue;
@@ -38,7 +40,12 @@ fn main() -> Result<()> {
         );
         if mentions(b"Ldemitasse/Body;") {
             overlays.insert(real_names(name.as_bytes()), class);
+        } else if mentions(b"Ldemitasse/Moved;") {
+            moved.push((real_names(name.as_bytes()), superclass));
         }
+    }
+    for (name, origin) in moved {
+        overlays.insert(name, overlays.get(&origin).context("a @Moved overlay must extend one with bodies")?.clone());
     }
 
     let (mut blob, mut index) = (Vec::new(), String::new());
@@ -96,10 +103,17 @@ fn compile(sources: &[PathBuf], destination: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Gives every overlay that `class` mentions its JDK name. Also returns the new `Utf8` constants.
-fn rewrite(class: &[u8]) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
+struct Rewritten {
+    class: Vec<u8>,
+    /// The `Utf8` constants, by index.
+    texts: BTreeMap<usize, Vec<u8>>,
+    superclass: Vec<u8>,
+}
+
+/// Gives every overlay that `class` mentions its JDK name.
+fn rewrite(class: &[u8]) -> Result<Rewritten> {
     let u16_at = |offset: usize| usize::from(u16::from_be_bytes([class[offset], class[offset + 1]]));
-    let (mut rewritten, mut texts) = (class[..10].to_vec(), Vec::new());
+    let (mut rewritten, mut texts, mut offsets) = (class[..10].to_vec(), BTreeMap::new(), BTreeMap::new());
     let (mut offset, mut index) = (10, 1);
     while index < u16_at(8) {
         let tag = class[offset];
@@ -118,15 +132,17 @@ fn rewrite(class: &[u8]) -> Result<(Vec<u8>, Vec<Vec<u8>>)> {
             rewritten.push(tag);
             rewritten.extend(u16::try_from(text.len())?.to_be_bytes());
             rewritten.extend(&text);
-            texts.push(text);
+            texts.insert(index, text);
         } else {
             rewritten.extend(constant);
         }
+        offsets.insert(index, offset);
         offset += size;
         index += slots;
     }
     rewritten.extend(&class[offset..]);
-    Ok((rewritten, texts))
+    let superclass = texts[&u16_at(offsets[&u16_at(offset + 4)] + 1)].clone();
+    Ok(Rewritten { class: rewritten, texts, superclass })
 }
 
 /// Turns each `stub/a/B_$C_` in a name, descriptor or signature into `a/B$C`.

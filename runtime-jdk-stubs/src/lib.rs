@@ -10,6 +10,7 @@
 //! - A method marked `@demitasse.Body` supplies the body of the JDK's method with the same name and descriptor,
 //!   native or not. Where this JDK has no such method it is ignored, so releases sit side by side.
 //!   With `@Renamed` too, it supplies whichever of `name` and `name0` is native.
+//! - An empty overlay marked `@Moved` takes the bodies of the overlay that it extends.
 //! - Java has no overloading by result alone, so the build script also drops a `$$` from the end of a method's name.
 //! - An overlay is never loaded as a class. It has no helper methods, lambdas, asserts, inner classes or static
 //!   initializer of its own.

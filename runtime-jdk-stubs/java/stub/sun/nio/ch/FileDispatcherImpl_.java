@@ -11,7 +11,7 @@ import java.io.IOException;
 import stub.java.io.FileDescriptor_;
 
 /** After JDK 17 most of these natives moved to the superclasses. */
-final class FileDispatcherImpl_ {
+class FileDispatcherImpl_ {
     @Body
     static void init() {}
 

@@ -1,0 +1,6 @@
+package stub.sun.nio.ch;
+
+import demitasse.Moved;
+
+@Moved
+final class UnixFileDispatcherImpl_ extends FileDispatcherImpl_ {}
