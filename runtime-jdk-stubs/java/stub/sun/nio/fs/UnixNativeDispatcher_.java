@@ -229,7 +229,7 @@ final class UnixNativeDispatcher_ {
 
     @Body
     static void chmod0(long path, int mode) throws UnixException_ {
-        fchmodat0(Fs.AT_FDCWD, path, mode, 0);
+        Errno.checkUnix(Fs.setMode(Fs.AT_FDCWD, Memory.string(path), mode, 0));
     }
 
     @Body
