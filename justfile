@@ -27,6 +27,18 @@ random seeds="1-100": build
     DEMITASSE_SEEDS="$1" DEMITASSE_VM=target/release/demitasse \
         cargo test -p demitasse-tests --test conformance -- ::random/
 
+corpus := "/usr/share/java/commons-io.jar:/usr/share/java/gson.jar:/usr/share/java/guava.jar:/usr/share/java/rhino.jar"
+
+# Compare the verdicts on one-byte mutants of real classes with HotSpot's
+mutants count="20000": build
+    DEMITASSE_CORPUS=${DEMITASSE_CORPUS:-{{ corpus }}} DEMITASSE_MUTANTS="$1" DEMITASSE_VM=target/release/demitasse \
+        cargo test -p demitasse-tests --test commands -- --nocapture mutants::verdicts
+
+# Fuzz the parser, the verifier and the translator with seeded mutants of real classes
+fuzz minutes="20": build
+    DEMITASSE_CORPUS=${DEMITASSE_CORPUS:-{{ corpus }}} DEMITASSE_FUZZ_MINUTES="$1" DEMITASSE_VM=target/release/demitasse \
+        cargo test -p demitasse-tests --test commands -- --nocapture mutants::no_mutant
+
 # Time workloads beside HotSpot; see `just bench --help`
 bench *arguments: build
     DEMITASSE_VM=target/release/demitasse cargo bench --quiet --profile dev -p demitasse-benches -- "$@"

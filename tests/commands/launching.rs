@@ -121,7 +121,8 @@ fn a_missing_or_unfit_program_gets_the_message_of_java() -> Result<()> {
     let project = Project::new()?;
     project.write("Broken.class", "not a class")?;
     project.write("broken.jar", "not a jar")?;
-    let programs = ["Absent", "Absent.java", "Broken", "classes/Echo", "java.lang.Object", "-jar no.jar", "-jar broken.jar"];
+    let programs =
+        ["Absent", "Absent.java", "Broken", "classes/Echo", "java.lang.Object", "-jar no.jar", "-jar broken.jar"];
     programs.into_iter().try_for_each(|arguments| project.check_fails_as_java(arguments))
 }
 

@@ -1,4 +1,6 @@
 //! Tests of the `demitasse` command line. They share one binary, as each further one costs a link.
 
+mod check;
 mod exit_codes;
 mod launching;
+mod mutants;

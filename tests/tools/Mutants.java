@@ -42,7 +42,11 @@ public final class Mutants {
         @Override
         protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
             requested.add(name);
-            return super.loadClass(name, resolve);
+            if (!corpus.containsKey(name)) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : findClass(name);
         }
 
         @Override
