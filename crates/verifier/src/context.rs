@@ -33,7 +33,7 @@ pub(crate) struct Context<'a, H: Hierarchy> {
     arena: &'a Bump,
     /// By element: its name, and its class once that has been needed.
     elements: Vec<(Name<'a>, Option<H::Class>)>,
-    numbers: HashMap<Name<'a>, Element>,
+    numbers: HashMap<&'a [u8], Element>,
     /// By pool index, what an entry's name or descriptor says. For a class or field there is only a result.
     parsed: Vec<Option<Signature<'a>>>,
     work: usize,
@@ -83,16 +83,31 @@ impl<'a, H: Hierarchy> Context<'a, H> {
     }
 
     pub fn element(&mut self, name: Name<'a>) -> Element {
-        *self.numbers.entry(name).or_insert_with(|| {
+        *self.numbers.entry(name.bytes()).or_insert_with(|| {
             self.elements.push((name, None));
             Element(self.elements.len() as u32 - 1)
         })
     }
 
-    /// The element that has the name of a loaded class.
-    pub fn element_of(&mut self, class: H::Class) -> Element {
-        let name = self.arena.alloc_slice_copy(self.hierarchy.file(class).name().bytes());
-        self.element(Name::new(name))
+    /// The element that has the name of a loaded class, if the name has come up.
+    pub fn namesake(&self, class: H::Class) -> Option<Element> {
+        self.numbers.get(self.hierarchy.file(class).name().bytes()).copied()
+    }
+
+    /// The element for a class that was reached as a superclass. Here its name may mean another class, or none.
+    pub fn element_of(&mut self, class: H::Class) -> Checked<Element, H> {
+        if let Some(namesake) = self.namesake(class)
+            && self.load(namesake)? == class
+        {
+            return Ok(namesake);
+        }
+        self.spend(self.elements.len())?;
+        let known = self.elements.iter().position(|&(_, known)| known == Some(class));
+        Ok(Element(known.unwrap_or_else(|| {
+            let name = self.arena.alloc_slice_copy(self.hierarchy.file(class).name().bytes());
+            self.elements.push((Name::new(name), Some(class)));
+            self.elements.len() - 1
+        }) as u32))
     }
 
     pub fn name(&self, element: Element) -> Name<'a> {
