@@ -51,6 +51,7 @@ struct Flow {
 
 impl<H: Hierarchy> Method<'_, '_, H> {
     pub fn infer_types(&mut self) -> Checked<(), H> {
+        self.context.load_namesakes_of_superclasses()?;
         self.begin()?;
         let mut flow = self.find_joins()?;
         self.read_handlers()?;
@@ -64,7 +65,7 @@ impl<H: Hierarchy> Method<'_, '_, H> {
             self.run_block(&mut flow, start)?;
             from = start + 1;
         }
-        Ok(())
+        self.context.load_namesakes_of_superclasses()
     }
 
     /// Also checks the static constraints, which hold for unreachable code too.

@@ -125,7 +125,7 @@ impl<H: Hierarchy> Method<'_, '_, H> {
         }
         context.spend(context.file.interfaces().len())?;
         let allowed = match (context.algorithm, target) {
-            (Algorithm::Inference, Type::Reference(0, element)) => context.names_superclass(element),
+            (Algorithm::Inference, Type::Reference(0, element)) => context.as_superclass(element)?.is_some(),
             (Algorithm::Inference, _) => false,
             (Algorithm::Checking, _) => {
                 context.file.interfaces().any(|interface| interface == name)

@@ -104,28 +104,38 @@ impl<H: Hierarchy> Context<'_, H> {
         Ok(match shared.map(|(&class, _)| class) {
             Some(class) if class == first[0] => known,
             Some(class) if class == second[0] => new,
-            Some(class) => self.element_of(class),
-            None => Element::OBJECT,
+            Some(class) if self.hierarchy.superclass(class).is_some() => self.element_of(class)?,
+            _ => Element::OBJECT,
         })
     }
 
-    /// Whether a proper superclass of the current class has this name.
-    pub fn names_superclass(&self, element: Element) -> bool {
-        let name = self.name(element);
-        self.lineage(self.hierarchy.current()).skip(1).any(|class| self.hierarchy.file(class).name() == name)
+    /// The proper superclass of the current class that an element means, if any. Only a likely one is loaded.
+    pub fn as_superclass(&mut self, element: Element) -> Checked<Option<H::Class>, H> {
+        let (name, current) = (self.name(element), self.hierarchy.current());
+        if !self.lineage(current).skip(1).any(|class| self.hierarchy.file(class).name() == name) {
+            return Ok(None);
+        }
+        let class = self.load(element)?;
+        Ok(self.lineage(current).skip(1).find(|&ancestor| ancestor == class))
+    }
+
+    /// HotSpot's inference loads every name that it meets which is also that of an indirect superclass.
+    pub fn load_namesakes_of_superclasses(&mut self) -> Checked<(), H> {
+        let indirect = self.lineage(self.hierarchy.current()).skip(2);
+        let namesakes: SmallVec<[Element; 4]> = indirect.filter_map(|class| self.namesake(class)).collect();
+        namesakes.into_iter().try_for_each(|element| self.load(element).map(drop))
     }
 
     /// Whether a protected member of a superclass in another package may be used on `receiver` (JVMS 4.10.1.8).
     pub fn passes_protected_check(&mut self, member: MemberRef, receiver: Type) -> Checked<bool, H> {
         let Type::Reference(0, owner) = self.class_type(member.class) else { return Ok(true) };
-        if receiver == self.this() || !self.names_superclass(owner) {
+        if receiver == self.this() {
             return Ok(true);
         }
-        let class = self.load(owner)?;
-        let restricted = self.lineage(self.hierarchy.current()).any(|ancestor| ancestor == class)
-            && self
-                .find_member(class, member)?
-                .is_some_and(|(holder, flags)| flags.is_protected() && !self.hierarchy.in_current_package(holder));
+        let Some(class) = self.as_superclass(owner)? else { return Ok(true) };
+        let restricted = self
+            .find_member(class, member)?
+            .is_some_and(|(holder, flags)| flags.is_protected() && !self.hierarchy.in_current_package(holder));
         if !restricted {
             return Ok(true);
         }
