@@ -4,7 +4,7 @@ use classfile::{Constant, CpIndex};
 use runtime::pool::{Call, Resolved};
 use runtime::{JResult, MethodRef, Thread};
 
-use crate::{constant, failure, file_of};
+use crate::{constant, failure, file_of, shortcut};
 
 /// Links the instruction at `bci` to a static method, which takes its arguments and then the appendix, if any.
 pub fn link_call_site(t: &Thread, within: MethodRef, bci: u16, index: CpIndex) -> JResult<&'static Call> {
@@ -14,7 +14,10 @@ pub fn link_call_site(t: &Thread, within: MethodRef, bci: u16, index: CpIndex) -
         unreachable!("the code was verified")
     };
     let attempt = || {
-        let call = constant::resolve_bootstrap(t, from, index, bootstrap)?.link_call_site(t, from)?;
+        let call = match shortcut::link(t, from, index, bootstrap)? {
+            Some(call) => call,
+            None => constant::resolve_bootstrap(t, from, index, bootstrap)?.link_call_site(t, from)?,
+        };
         Ok(Resolved::Call(t.vm().loader(from.home).arena.keep(call)))
     };
     let record = |outcome| within.record_call_site(t.vm(), bci, outcome);

@@ -1,10 +1,11 @@
 //! Class and interface resolution (JVMS 5.4.3.1).
 
-use classfile::{CpIndex, FieldType, Name};
+use classfile::{CpIndex, FieldType, MethodDescriptor, Name};
 use runtime::class::Traits;
 use runtime::event::Target;
 use runtime::pool::Resolved;
 use runtime::{ClassRef, Event, JResult, LoaderId, Thread};
+use smallvec::SmallVec;
 
 use crate::{failure, file_of};
 
@@ -28,9 +29,7 @@ fn resolve_now(t: &Thread, from: ClassRef, index: CpIndex) -> JResult<ClassRef> 
 }
 
 fn resolve_name(t: &Thread, from: ClassRef, name: Name) -> JResult<ClassRef> {
-    // The VM's helpers are hidden from loaders, so an overlay of a platform class gets them directly.
-    let is_helper = from.has(Traits::UNCHECKED) && name.bytes().starts_with(b"demitasse/");
-    let class = loader::load(t, if is_helper { LoaderId::BOOT } else { from.loader }, name)?;
+    let class = loader::load(t, loader_for(from, name), name)?;
     loader::access::check_class(t, from, class)?;
     Ok(class)
 }
@@ -40,4 +39,28 @@ pub(crate) fn resolve_type(t: &Thread, from: ClassRef, descriptor: FieldType) ->
     descriptor
         .class_name()
         .map_or_else(|| Ok(t.known().primitive(descriptor.basic_type())), |name| resolve_name(t, from, name))
+}
+
+/// The defining loader of `from`, except that the VM's own code gets what it needs without a loader noticing.
+fn loader_for(from: ClassRef, name: Name) -> LoaderId {
+    let is_boot = match name.bytes() {
+        _ if !from.has(Traits::UNCHECKED) => false,
+        name if from.has(Traits::HIDDEN) => {
+            from.has(Traits::STUB) && (name.starts_with(b"java/lang/") || name == b"java/util/Objects")
+        }
+        name => name.starts_with(b"demitasse/"),
+    };
+    if is_boot { LoaderId::BOOT } else { from.loader }
+}
+
+/// The classes that a method descriptor names.
+pub(crate) struct Types {
+    pub parameters: SmallVec<[ClassRef; 8]>,
+    pub result: ClassRef,
+}
+
+/// Resolves the types in a method descriptor, from left to right.
+pub(crate) fn resolve_types(t: &Thread, from: ClassRef, descriptor: MethodDescriptor) -> JResult<Types> {
+    let parameters = descriptor.parameters().map(|it| resolve_type(t, from, it)).collect::<JResult<_>>()?;
+    Ok(Types { parameters, result: resolve_type(t, from, descriptor.result())? })
 }

@@ -135,10 +135,12 @@ pub(crate) fn box_name(basic: BasicType) -> &'static str {
     }
 }
 
+pub(crate) fn value_of_descriptor(basic: BasicType) -> String {
+    format!("({})L{};", char::from(basic.descriptor_byte()), box_name(basic))
+}
+
 fn boxed(t: &Thread, basic: BasicType, value: Value) -> JResult<Option<Handle>> {
-    let class = box_name(basic);
-    let descriptor = format!("({})L{class};", char::from(basic.descriptor_byte()));
-    Ok(call::static_method(t, class, "valueOf", &descriptor, &[value])?.object())
+    Ok(call::static_method(t, box_name(basic), "valueOf", &value_of_descriptor(basic), &[value])?.object())
 }
 
 fn unbox(t: &Thread, object: Option<Handle>, basic: BasicType) -> JResult<u64> {

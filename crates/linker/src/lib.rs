@@ -18,6 +18,7 @@ mod message;
 mod method;
 mod polymorphic;
 mod select;
+mod shortcut;
 mod upcall;
 mod verify;
 
@@ -32,6 +33,7 @@ pub use message::{cast_message, describe_location};
 pub use method::has_method;
 pub use polymorphic::{is_signature_polymorphic, polymorphic_dispatch};
 pub use select::{select, select_interface, try_select};
+pub use shortcut::join;
 pub use upcall::method_of;
 pub use verify::verify_in_place_of;
 

@@ -29,7 +29,7 @@ fn link_now(t: &Thread, class: ClassRef) -> JResult<()> {
         t.emit(|| Event::Verified { class });
     }
     // The static fields already have their default values, as the mirror was made zeroed. That leaves the constraints.
-    if !class.has(Traits::TRUSTED) {
+    if !(class.has(Traits::TRUSTED) && loader::is_built_in(t.vm(), class.loader)) {
         constrain_overriding(t, class)?;
         constrain_implementing(t, class)?;
     }

@@ -6,7 +6,7 @@ use runtime::{ClassRef, Handle, JResult, MethodRef, Thread, Value, call, new, st
 use smallvec::SmallVec;
 
 use crate::Reference;
-use crate::class::resolve_type;
+use crate::class::{Types, resolve_types};
 
 /// Each upcall has one method of its name.
 fn upcall(t: &Thread, name: &str, arguments: &[Value]) -> JResult<Option<Handle>> {
@@ -26,9 +26,7 @@ pub fn method_of(t: &Thread, member: Handle) -> Option<MethodRef> {
 
 /// Method type resolution (JVMS 5.4.3.5).
 pub(crate) fn method_type(t: &Thread, from: ClassRef, descriptor: MethodDescriptor) -> JResult<Option<Handle>> {
-    let parameters =
-        descriptor.parameters().map(|it| resolve_type(t, from, it)).collect::<JResult<SmallVec<[_; 8]>>>()?;
-    let result = resolve_type(t, from, descriptor.result())?;
+    let Types { parameters, result } = resolve_types(t, from, descriptor)?;
     let parameters =
         new::array_from(t, loader::array_of(t, t.known().class.get())?, parameters, |it| Ok(it.mirror(t)))?;
     upcall(t, "findMethodHandleType", &[result.mirror(t).into(), parameters.into()])

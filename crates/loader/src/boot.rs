@@ -10,7 +10,7 @@ use runtime::class::Traits;
 use runtime::{ClassRef, JResult, LoaderId, Thread, Vm};
 
 use crate::define::{Definition, define_with};
-use crate::{JImage, array, array_of, dictionary, load, mirror, modules};
+use crate::{JImage, array, array_of, load, mirror, modules};
 
 /// The class library cannot be used.
 #[derive(Debug)]
@@ -75,12 +75,7 @@ pub(crate) fn search(t: &Thread, name: Name) -> JResult<Option<ClassRef>> {
             trusted: traits.contains(Traits::TRUSTED),
             ..Definition::new(LoaderId::BOOT, bytes)
         };
-        define_with(t, definition, traits).map(Some).or_else(|thrown| {
-            // The bootstrap loader takes no lock, so of two threads that race, the second uses the class of the first.
-            let Some(class) = dictionary::find(t.vm(), LoaderId::BOOT, name) else { return Err(thrown) };
-            thrown.catch(t);
-            Ok(Some(class))
-        })
+        define_with(t, definition, traits).map(Some)
     };
     if let Some(bytes) = jdk_stubs::class(name.bytes()) {
         return define(bytes, "demitasse", Traits::TRUSTED | Traits::STUB | Traits::UNCHECKED);

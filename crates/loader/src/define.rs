@@ -46,7 +46,8 @@ pub fn define(t: &Thread, definition: Definition) -> JResult<ClassRef> {
     define_with(t, definition, if is_accessor { Traits::TRUSTED | Traits::UNCHECKED } else { Traits::empty() })
 }
 
-pub(crate) fn define_with(t: &Thread, definition: Definition, mut traits: Traits) -> JResult<ClassRef> {
+/// As [`define`], for a class that the VM vouches for with `traits`.
+pub fn define_with(t: &Thread, definition: Definition, mut traits: Traits) -> JResult<ClassRef> {
     traits.set(Traits::HIDDEN, definition.hidden.is_some());
     if definition.trusted {
         traits |= Traits::TRUSTED;
@@ -79,6 +80,10 @@ fn derive(t: &Thread, definition: Definition, traits: Traits) -> JResult<ClassRe
     create::make_room(t, create::estimated_bytes(&file), can_unload)?;
     // Step 1: the loader has no class of this name yet, nor is it constrained to another (JVMS 5.3.4).
     if hidden.is_none() {
+        // The VM takes no lock for its own definitions, so of two threads that race, both use the class of the first.
+        if let Some(class) = dictionary::find(t.vm(), loader, name).filter(|_| loader == LoaderId::BOOT) {
+            return Ok(class);
+        }
         dictionary::check_free(t, loader, name, None, place::kind_of(file.flags()))?;
     }
     // Step 5: the class is created, and its loader recorded as an initiating loader.

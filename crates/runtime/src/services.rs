@@ -59,6 +59,8 @@ pub struct Services {
     pub stack_roots: for<'a> fn(&'a Thread, &mut StackRoots<'a>),
     /// Loads a class with the bootstrap loader, and initializes it.
     pub boot_class: fn(&Thread, &str) -> JResult<ClassRef>,
+    /// Links and initializes a class.
+    pub initialize: fn(&Thread, ClassRef) -> JResult<()>,
     /// Selects the method that a call of the resolved method runs on an instance of the class (JVMS 5.4.6).
     pub select: fn(&Thread, MethodRef, ClassRef) -> JResult<MethodRef>,
     /// Forgets everything about loaders that a collection found dead. Their metadata is still readable.

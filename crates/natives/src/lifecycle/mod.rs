@@ -6,11 +6,15 @@ pub(crate) mod member_name;
 mod method_handle_natives;
 mod module;
 
+use runtime::class::Traits;
+use runtime::native::Native;
 use runtime::{Handle, Thread, string};
 
 use crate::Table;
 
 pub(crate) const CLASSES: &[Table] = &[
+    // Each shape of string concatenation has a generated class, and so this binds to a native method of any class.
+    ("", &[Native { name: "join", fits: |method| method.holder.has(Traits::STUB), call: linker::join }]),
     ("java/lang/ClassLoader", class_loader::NATIVES),
     ("java/lang/Module", module::NATIVES),
     ("java/lang/invoke/MethodHandleNatives", method_handle_natives::NATIVES),

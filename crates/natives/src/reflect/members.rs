@@ -116,7 +116,7 @@ pub fn declared_fields(t: &Thread, class: ClassRef, public_only: bool) -> JResul
 }
 
 fn executables(class: ClassRef, public_only: bool) -> impl Iterator<Item = MethodRef> {
-    class.methods().iter().filter(move |method| method.name != "<clinit>" && (method.flags.is_public() || !public_only))
+    class.methods().iter().filter(move |method| is_nameable(method) && (method.flags.is_public() || !public_only))
 }
 
 pub fn declared_methods(t: &Thread, class: ClassRef, public_only: bool) -> JResult<Handle> {
@@ -165,4 +165,9 @@ fn parameters(t: &Thread, executable: Handle) -> JResult<Option<Handle>> {
         Ok(object)
     };
     array_of(t, call::boot_class(t, CLASS)?, parameters.enumerate(), reflect).map(Some)
+}
+
+/// False for `<clinit>`, and for the factory that the VM adds to the class of a lambda.
+fn is_nameable(method: &runtime::Method) -> bool {
+    method.is_constructor() || !method.name.bytes().starts_with(b"<")
 }
