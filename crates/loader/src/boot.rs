@@ -9,6 +9,7 @@ use classfile::{BasicType, Name};
 use runtime::class::Traits;
 use runtime::{ClassRef, JResult, LoaderId, Thread, Vm};
 
+use crate::class_path::ClassPath;
 use crate::define::{Definition, define_with};
 use crate::{JImage, array, array_of, load, mirror, modules};
 
@@ -30,6 +31,13 @@ impl std::error::Error for BootError {}
 #[derive(Default)]
 struct Sources {
     image: OnceCell<Rc<JImage>>,
+    appended: OnceCell<ClassPath>,
+}
+
+impl Sources {
+    fn appended(&self, vm: &Vm) -> &ClassPath {
+        self.appended.get_or_init(|| ClassPath::open(&vm.options.boot_class_path))
+    }
 }
 
 /// The JDK's module image.
@@ -84,13 +92,20 @@ pub(crate) fn search(t: &Thread, name: Name) -> JResult<Option<ClassRef>> {
         Some((module, location)) => image(t.vm())
             .class(module.bytes(), name.bytes())
             .map_or(Ok(None), |it| define(&it, location, Traits::TRUSTED)),
-        None => Ok(None),
+        None => {
+            let sources = t.vm().extension::<Sources>();
+            let found = sources.appended(t.vm()).find(name);
+            found.map_or(Ok(None), |(bytes, path)| define(&bytes, &path.to_string_lossy(), Traits::empty()))
+        }
     }
 }
 
 /// Where the bootstrap loader found the classes of a package, if it has loaded any.
 pub fn boot_package_location(vm: &Vm, package: Name) -> Option<String> {
-    let (_, location) = modules::boot_source_of(vm, package)?;
-    let is_used = vm.loader(LoaderId::BOOT).classes.borrow().iter().any(|class| class.name.package() == package);
-    is_used.then(|| location.to_owned())
+    let boot = vm.loader(LoaderId::BOOT);
+    let first = boot.classes.borrow().iter().copied().find(|class| class.name.package() == package)?;
+    match modules::boot_source_of(vm, package) {
+        Some((_, location)) => Some(location.to_owned()),
+        None => Some(vm.extension::<Sources>().appended(vm).find(first.name)?.1.to_string_lossy().into_owned()),
+    }
 }

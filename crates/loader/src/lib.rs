@@ -8,6 +8,7 @@
 pub mod access;
 mod array;
 mod boot;
+mod class_path;
 pub mod constraints;
 mod create;
 mod define;

@@ -4,6 +4,8 @@
 //! | header | redirects | offsets | locations | strings | resources |
 //! ```
 
+mod compression;
+
 use std::borrow::Cow;
 use std::fs::File;
 use std::io;
@@ -86,7 +88,7 @@ impl JImage {
         let stored = self.map.get(self.resources.checked_add(location[attribute::OFFSET])?..)?;
         match location[attribute::COMPRESSED_SIZE] {
             0 => stored.get(..location[attribute::SIZE]).map(Cow::Borrowed),
-            _ => None,
+            size => compression::expand(self, stored.get(..size)?).map(Cow::Owned),
         }
     }
 
