@@ -14,6 +14,7 @@ const SERVICES: Services = Services {
     walk_frames: interpreter::walk_frames,
     stack_roots: interpreter::stack_roots,
     boot_class: initializer::boot_class,
+    initialize: initializer::initialize,
     select: linker::select,
     unload: |vm, dead| {
         interpreter::forget(vm, dead);

@@ -1,10 +1,10 @@
 //! Access to fields and methods, and nests (JVMS 5.4.4).
 
-use classfile::AccessFlags;
+use classfile::{AccessFlags, ClassFile};
 use runtime::class::Traits;
-use runtime::{ClassRef, JResult, Thread};
+use runtime::{ClassRef, Handle, JResult, Thread};
 
-use crate::{file_of, resolve_class};
+use crate::resolve_class;
 
 /// Whether a member of `holder` with these flags is accessible to `from`, through a reference that names `named`.
 pub(crate) fn can_access(
@@ -31,19 +31,26 @@ pub fn nest_host(t: &Thread, class: ClassRef) -> JResult<ClassRef> {
     if let Some(host) = class.nest_host.get() {
         return Ok(host);
     }
-    let claimed = match class.file().and_then(|file| file.nest_host()).map(|index| resolve_class(t, class, index)) {
-        None => None,
-        Some(Ok(host)) => Some(host),
-        Some(Err(thrown)) if thrown.is(t, "java/lang/VirtualMachineError") => return Err(thrown),
-        Some(Err(thrown)) => {
-            thrown.catch_raw(t);
-            None
-        }
-    };
-    let lists_member = |host: ClassRef| {
-        let file = file_of(host);
-        file.nest_members().any(|member| file.pool().class_name(member) == class.name)
-    };
-    let host = claimed.filter(|host| !host.is_array() && host.shares_package_with(class) && lists_member(host));
+    let host = t.scope(|| claimed_host(t, class))?.ok().flatten();
     Ok(class.nest_host.get_or_init(|| host.unwrap_or(class)))
+}
+
+/// Why a claim to a nest is not upheld.
+pub(crate) enum Disowned {
+    Unresolved(Handle),
+    OtherPackage(ClassRef),
+    Unlisted(ClassRef),
+}
+
+/// The host that the `NestHost` attribute of `class` names, if it has one.
+pub(crate) fn claimed_host(t: &Thread, class: ClassRef) -> JResult<Result<Option<ClassRef>, Disowned>> {
+    let lists_member = |file: &ClassFile| file.nest_members().any(|it| file.pool().class_name(it) == class.name);
+    Ok(match class.file().and_then(|file| file.nest_host()).map(|index| resolve_class(t, class, index)) {
+        None => Ok(None),
+        Some(Err(thrown)) if thrown.is(t, "java/lang/VirtualMachineError") => return Err(thrown),
+        Some(Err(thrown)) => Err(Disowned::Unresolved(thrown.catch(t))),
+        Some(Ok(host)) if !host.shares_package_with(class) => Err(Disowned::OtherPackage(host)),
+        Some(Ok(host)) if !host.file().is_some_and(lists_member) => Err(Disowned::Unlisted(host)),
+        Some(Ok(host)) => Ok(Some(host)),
+    })
 }

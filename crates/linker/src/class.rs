@@ -61,6 +61,23 @@ pub(crate) struct Types {
 
 /// Resolves the types in a method descriptor, from left to right.
 pub(crate) fn resolve_types(t: &Thread, from: ClassRef, descriptor: MethodDescriptor) -> JResult<Types> {
-    let parameters = descriptor.parameters().map(|it| resolve_type(t, from, it)).collect::<JResult<_>>()?;
-    Ok(Types { parameters, result: resolve_type(t, from, descriptor.result())? })
+    // HotSpot does not ask the loader for the leading types that mean the same to every class.
+    let mut is_leading = true;
+    let mut resolve = |type_of: FieldType| {
+        let universal = if is_leading { universal_type(t, type_of)? } else { None };
+        is_leading = universal.is_some();
+        universal.map_or_else(|| resolve_type(t, from, type_of), Ok)
+    };
+    let parameters = descriptor.parameters().map(&mut resolve).collect::<JResult<_>>()?;
+    Ok(Types { parameters, result: resolve(descriptor.result())? })
+}
+
+/// A primitive type, a public class of `java.lang` or `java.lang.invoke`, or an array of either.
+fn universal_type(t: &Thread, type_of: FieldType) -> JResult<Option<ClassRef>> {
+    let Some(name) = type_of.class_name() else { return Ok(Some(t.known().primitive(type_of.basic_type()))) };
+    let package = type_of.element().class_name().map(|element| element.package().bytes());
+    if !matches!(package, None | Some(b"java/lang" | b"java/lang/invoke")) {
+        return Ok(None);
+    }
+    Ok(loader::find_bootstrap(t, name)?.filter(|class| class.flags.is_public()))
 }

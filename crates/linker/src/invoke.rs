@@ -140,9 +140,8 @@ fn report(t: &Thread, misuse: Misuse, kind: InvokeKind, reference: Reference, me
     let referenced = message::referenced_method(reference);
     let message = match (misuse, kind) {
         (Misuse::Staticness, InvokeKind::Static) => format!("Expected static method '{method}'"),
-        (Misuse::Staticness, InvokeKind::Virtual) => format!("Expecting non-static method '{referenced}'"),
-        (Misuse::Staticness, InvokeKind::Special) => format!("Expected instance not static method '{method}'"),
-        (Misuse::Staticness, InvokeKind::Interface) => format!("Expected instance not static method '{referenced}'"),
+        (Misuse::Staticness, InvokeKind::Virtual) => format!("Expecting non-static method '{method}'"),
+        (Misuse::Staticness, _) => format!("Expected instance not static method '{method}'"),
         (Misuse::IndirectSuperinterface, _) => {
             format!(
                 "Interface method reference: '{method}', is in an indirect superinterface of {}",

@@ -41,7 +41,7 @@ fn link_now(t: &Thread, class: ClassRef) -> JResult<()> {
 /// Whether a method takes part in overriding, and names a class on which loaders could disagree.
 fn needs_constraints(method: &MethodRef) -> bool {
     !(method.is_static() || method.is_private() || method.is_constructor())
-        && constraints::constrained_names(method.descriptor).next().is_some()
+        && constraints::are_needed_for(method.descriptor)
 }
 
 /// The superclasses of `class` from other loaders, but for `Object`.

@@ -4,9 +4,11 @@ use std::fmt::{Arguments, Display};
 
 use classfile::{AccessFlags, MethodDescriptor, Name};
 use loader::place::{Place, kind_of, loader_name};
-use runtime::{ClassRef, FieldRef, MethodRef, Thread, Thrown, throw};
+use runtime::class::Traits;
+use runtime::{ClassRef, FieldRef, MethodRef, Thread, Thrown, string, throw};
 
 use crate::Reference;
+use crate::access::{self, Disowned};
 
 /// `unnamed module of loader 'app'`.
 pub fn describe_location(t: &Thread, class: ClassRef) -> String {
@@ -51,7 +53,28 @@ pub(crate) fn inaccessible(
     member: Arguments,
 ) -> Thrown {
     let (modifiers, places) = (modifiers(flags), places(t, from, holder));
-    throw::illegal_access(t, format_args!("class {from} tried to access {modifiers}{member} ({places})"))
+    let notes = [from, holder].into_iter().filter(|_| flags.is_private()).filter_map(|class| nest_note(t, class));
+    let notes: String = notes.map(|note| format!(", ({note})")).collect();
+    throw::illegal_access(t, format_args!("class {from} tried to access {modifiers}{member} ({places}){notes}"))
+}
+
+/// Why a class is not in the nest that it claims.
+fn nest_note(t: &Thread, class: ClassRef) -> Option<String> {
+    let file = class.file().filter(|_| !class.has(Traits::HIDDEN))?;
+    t.scope(|| {
+        let (host, reason) = match access::claimed_host(t, class).map_err(|thrown| thrown.catch(t)).ok()?.err()? {
+            Disowned::OtherPackage(host) => (host, "types are in different packages"),
+            Disowned::Unlisted(host) => (host, "current type is not listed as a nest member"),
+            Disowned::Unresolved(error) => {
+                let host = file.pool().class_name(file.nest_host()?).external();
+                let text = error.get(t, &t.known().throwable_message).map(|it| format!(": {}", string::to_rust(t, it)));
+                let (error, text) = (error.class(t), text.unwrap_or_default());
+                return Some(format!("Nest host resolution of {class} with host {host} failed: {error}{text}"));
+            }
+        };
+        let [own, hosts] = [class, host].map(|class| loader_name(t, class.loader));
+        Some(format!("Type {class} (loader: {own}) is not a nest member of type {host} (loader: {hosts}): {reason}"))
+    })
 }
 
 #[cold]
@@ -126,7 +149,7 @@ pub(crate) fn overriding_violation(t: &Thread, method: MethodRef, overridden: Me
     violation(t, [holder, supertype], |[first, second]| {
         format!(
             " for class {holder}: when selecting overriding method '{method}' the class loader {first} of the selected \
-             method's type {holder} and the class loader {second} for its super type {supertype} have different Class \
+             method's type {holder}, and the class loader {second} for its super type {supertype} have different Class \
              objects for the type {class} used in the signature"
         )
     })

@@ -36,7 +36,11 @@ pub fn select_interface(t: &Thread, call: &Call, receiver: ClassRef) -> JResult<
         let method = message::method_text(format_args!("{receiver}."), method.name, method.descriptor);
         return Err(throw::illegal_access(t, format_args!("'{method}'")));
     }
-    outcome.map_err(|failure| report(t, failure, resolved, receiver))
+    // HotSpot words conflicting defaults as a missing method here, with a subclass of the error that the JVMS asks for.
+    outcome.map_err(|failure| match failure {
+        Failure::Abstract(selected) => message::no_implementation(t, resolved, selected, receiver),
+        Failure::Conflict(_) => message::no_implementation(t, resolved, None, receiver),
+    })
 }
 
 /// What [`select`] would return, unless it would throw.

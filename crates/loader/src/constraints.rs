@@ -38,12 +38,20 @@ impl Constraints {
     }
 }
 
-/// The classes in a field or method descriptor on which loaders could disagree. Only the JDK defines `java` packages.
-pub fn constrained_names(descriptor: Name<'_>) -> impl Iterator<Item = Name<'_>> {
+/// The types in a field or method descriptor on which loaders could disagree, each with the name of its element class.
+/// Only the JDK defines classes in the `java` packages.
+fn constrained_types(descriptor: Name<'_>) -> impl Iterator<Item = (FieldType<'_>, Name<'_>)> {
     let method = descriptor.bytes().starts_with(b"(").then(|| MethodDescriptor::new(descriptor));
     let last = method.map_or(FieldType::new(descriptor), MethodDescriptor::result);
     let types = method.into_iter().flat_map(MethodDescriptor::parameters).chain([last]);
-    types.filter_map(|it| it.element().class_name()).filter(|name| !name.bytes().starts_with(b"java/"))
+    types
+        .filter_map(|it| Some((it, it.element().class_name()?)))
+        .filter(|(_, name)| !name.bytes().starts_with(b"java/"))
+}
+
+/// Whether [`impose`] could have anything to do for this descriptor.
+pub fn are_needed_for(descriptor: Name) -> bool {
+    constrained_types(descriptor).next().is_some()
 }
 
 /// Makes two loaders agree on each class in a descriptor. The error is a name on which they already differ.
@@ -51,7 +59,8 @@ pub fn impose<'a>(vm: &Vm, descriptor: Name<'a>, loaders: [LoaderId; 2]) -> Resu
     if loaders[0] == loaders[1] {
         return Ok(());
     }
-    constrained_names(descriptor).find(|&name| !agree(vm, name, loaders)).map_or(Ok(()), Err)
+    let disputed = constrained_types(descriptor).find(|&(_, name)| !agree(vm, name, loaders));
+    disputed.and_then(|(type_of, _)| type_of.class_name()).map_or(Ok(()), Err)
 }
 
 fn agree(vm: &Vm, name: Name, loaders: [LoaderId; 2]) -> bool {

@@ -84,7 +84,7 @@ fn derive(t: &Thread, definition: Definition, traits: Traits) -> JResult<ClassRe
         if let Some(class) = dictionary::find(t.vm(), loader, name).filter(|_| loader == LoaderId::BOOT) {
             return Ok(class);
         }
-        dictionary::check_free(t, loader, name, None, place::kind_of(file.flags()))?;
+        dictionary::check_free(t, loader, place, file.flags())?;
     }
     // Step 5: the class is created, and its loader recorded as an initiating loader.
     let class = create::declared(t, definition, place, &file, &supertypes, traits);
@@ -122,8 +122,7 @@ fn checked_name<'a>(t: &Thread, definition: Definition<'a>, file: &ClassFile<'a>
     if expected == found || definition.hidden.is_some() {
         return Ok(expected);
     }
-    let (first, second) = if t.vm().options.release < 21 { (found, expected) } else { (expected, found) };
-    Err(throw::no_class_def_found(t, format_args!("{first} (wrong name: {second})")))
+    Err(throw::no_class_def_found(t, format_args!("{expected} (wrong name: {found})")))
 }
 
 /// `ClassLoader` checks this too, but only when it is told the name.

@@ -1,6 +1,6 @@
 //! Which class each loader has been recorded as initiating, by name (JVMS 5.3).
 
-use classfile::{FieldType, Name};
+use classfile::{AccessFlags, FieldType, Name};
 use runtime::class::name_hash;
 use runtime::{ClassRef, JResult, LoaderId, Thread, Vm, throw};
 
@@ -27,21 +27,16 @@ pub fn find_loaded(vm: &Vm, loader: LoaderId, name: Name) -> Option<ClassRef> {
     (0..array.dimensions()).try_fold(element, |class, _| class.array_class.get().copied())
 }
 
-/// Throws unless `loader` is free to take `name` as the name of `candidate`, or with `None`, of a new class.
-pub(crate) fn check_free(
-    t: &Thread,
-    loader: LoaderId,
-    name: Name,
-    candidate: Option<ClassRef>,
-    kind: &str,
-) -> JResult<()> {
-    if let Some(existing) = find(t.vm(), loader, name) {
-        let (loader, place) = (place::loader_name(t, loader), Place::of(t, existing).with_parent(t));
-        let message = format_args!("loader {loader} attempted duplicate {kind} definition for {existing}. ({place})");
+/// Throws unless `loader` is free to record the class at `candidate`, which has these flags, under its name.
+pub(crate) fn check_free(t: &Thread, loader: LoaderId, candidate: Place, flags: AccessFlags) -> JResult<()> {
+    let (name, kind) = (candidate.name, place::kind_of(flags));
+    if find(t.vm(), loader, name).is_some() {
+        let (loader, place) = (place::loader_name(t, loader), candidate.with_parent(t));
+        let message = format_args!("loader {loader} attempted duplicate {kind} definition for {candidate}. ({place})");
         return Err(throw::linkage(t, message));
     }
     match constraints::required_class(t.vm(), loader, name) {
-        Some(required) if Some(required) != candidate => Err(throw::linkage(
+        Some(required) if Some(required) != candidate.class => Err(throw::linkage(
             t,
             format_args!(
                 "loader constraint violation: loader {} wants to load {kind} {required}. A different {} with the same \

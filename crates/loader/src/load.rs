@@ -4,7 +4,8 @@ use classfile::{FieldType, Name};
 use runtime::{ClassRef, Event, JResult, LoaderId, Thread, call, string, throw};
 
 use crate::in_progress::{self, Step};
-use crate::{array_of, boot, dictionary, loaders, place};
+use crate::place::Place;
+use crate::{array_of, boot, dictionary, loaders};
 
 const CLASS_NOT_FOUND: &str = "java/lang/ClassNotFoundException";
 const NO_CLASS_DEF_FOUND: &str = "java/lang/NoClassDefFoundError";
@@ -83,7 +84,7 @@ fn call_load_class(t: &Thread, loader: LoaderId, name: Name) -> JResult<Option<C
     let is_usable = |class: &ClassRef| class.name == name && !class.is_primitive();
     let Some(class) = answer.filter(is_usable) else { return Ok(None) };
     if dictionary::find(t.vm(), loader, name) != Some(class) {
-        dictionary::check_free(t, loader, name, Some(class), place::kind_of(class.flags))?;
+        dictionary::check_free(t, loader, Place::of(t, class), class.flags)?;
         dictionary::record(t, loader, class);
     }
     Ok(Some(class))

@@ -71,10 +71,9 @@ pub(crate) fn link(t: &Thread, from: ClassRef, index: CpIndex, number: u16) -> J
         .filter(|_| bootstrap.kind == classfile::MemberKind::Method)
         .and_then(|rest| shortcut_for(t.vm().options.release, pool.class_name(bootstrap.class), bootstrap.name, rest));
     let Some(shortcut) = shortcut else { return Ok(None) };
-    // Only a program's own loader could notice that it is not asked for the classes of the bootstrap method.
+    // Only a program's own loader could notice that it is not asked for the class of the bootstrap method.
     if !loader::is_built_in(t.vm(), from.loader) {
         resolve_class(t, from, bootstrap.class)?;
-        resolve_types(t, from, MethodDescriptor::new(bootstrap.descriptor))?;
     }
     let (name, descriptor) = pool.name_and_type_of(index);
     let descriptor = MethodDescriptor::new(descriptor);
