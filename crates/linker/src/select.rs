@@ -17,18 +17,23 @@ pub(crate) enum Failure {
 /// The method that a call of `resolved` runs on an instance of `receiver`.
 pub fn select(t: &Thread, resolved: MethodRef, receiver: ClassRef) -> JResult<MethodRef> {
     if resolved.holder.is_interface() {
-        return select_interface(t, &Call { method: resolved, named: resolved.holder, appendix: None }, receiver);
+        check_implements(t, receiver, resolved.holder)?;
     }
     selected(resolved, receiver).map_err(|failure| report(t, failure, resolved, receiver))
 }
 
+fn check_implements(t: &Thread, receiver: ClassRef, interface: ClassRef) -> JResult<()> {
+    if receiver.is_assignable_to(interface) {
+        return Ok(());
+    }
+    let message = format_args!("Class {receiver} does not implement the requested interface {interface}");
+    Err(throw::incompatible_class_change(t, message))
+}
+
 /// Selection, with the other run-time checks of `invokeinterface`.
 pub fn select_interface(t: &Thread, call: &Call, receiver: ClassRef) -> JResult<MethodRef> {
-    let &Call { method: resolved, named, .. } = call;
-    if !receiver.is_assignable_to(named) {
-        let message = format_args!("Class {receiver} does not implement the requested interface {named}");
-        return Err(throw::incompatible_class_change(t, message));
-    }
+    let resolved = call.method;
+    check_implements(t, receiver, call.named)?;
     let outcome = selected(resolved, receiver);
     if let Ok(method) | Err(Failure::Abstract(Some(method))) = outcome
         && !(method.flags.is_public() || method.is_private())
@@ -43,7 +48,7 @@ pub fn select_interface(t: &Thread, call: &Call, receiver: ClassRef) -> JResult<
     })
 }
 
-/// What [`select`] would return, unless it would throw.
+/// What both [`select`] and [`select_interface`] would return, unless either would throw.
 pub fn try_select(resolved: MethodRef, receiver: ClassRef) -> Option<MethodRef> {
     let method = selected(resolved, receiver).ok()?;
     let is_legal = !resolved.holder.is_interface()
@@ -98,6 +103,11 @@ pub(crate) fn overrides(method: MethodRef, other: MethodRef) -> bool {
 fn report(t: &Thread, failure: Failure, resolved: MethodRef, receiver: ClassRef) -> Thrown {
     match failure {
         Failure::Conflict(methods) => message::conflicting_defaults(t, &methods),
+        // HotSpot fills the gaps of a class that inherits any default method with methods that throw this.
+        Failure::Abstract(None) if receiver.all_interfaces.iter().any(|it| it.has_instance_code()) => {
+            let (class, name, descriptor) = (receiver.name, resolved.name, resolved.descriptor);
+            throw::abstract_method(t, format_args!("Method {class}.{name}{descriptor} is abstract"))
+        }
         Failure::Abstract(selected) => message::no_implementation(t, resolved, selected, receiver),
     }
 }

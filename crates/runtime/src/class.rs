@@ -186,6 +186,11 @@ impl Class {
         (self.fields_end as usize).next_multiple_of(heap::layout::GRANULE)
     }
 
+    /// Whether it declares a method that is neither abstract nor static, as an interface with a default method does.
+    pub fn has_instance_code(&self) -> bool {
+        self.methods().iter().any(|method| !method.is_abstract() && !method.is_static())
+    }
+
     pub fn is_subclass_of(&'static self, other: ClassRef) -> bool {
         self.ancestry().any(|class| class == other)
     }
