@@ -50,6 +50,13 @@ impl Fp {
         unsafe { self.0.add(slot.index()).read() }
     }
 
+    /// The low half of a slot.
+    #[inline(always)]
+    pub fn get_low(self, slot: Slot) -> u32 {
+        // SAFETY: as in `get`.
+        unsafe { self.0.add(slot.index()).cast().read() }
+    }
+
     #[inline(always)]
     pub fn set(self, slot: Slot, bits: u64) {
         // SAFETY: see the type's documentation.
@@ -58,7 +65,7 @@ impl Fp {
 
     #[inline(always)]
     pub fn reference(self, slot: Slot) -> Ref {
-        Ref(self.get(slot) as u32)
+        Ref(self.get_low(slot))
     }
 
     #[inline(always)]

@@ -57,36 +57,59 @@ fn with_queues<R>(vm: &Vm, object: Ref, edit: impl FnOnce(&mut Queues) -> R) -> 
     result
 }
 
-/// Enters a monitor that is free, or that `t` entered last, if that takes no allocation. `status` is the object's.
+/// The locks of `t`, for the two inline paths. A `RefCell` guard or a `Vec::push` would bring a call into the
+/// interpreter's handlers, and with it saved registers and no tail call.
+///
+/// # Safety
+/// The caller must be done with the result before anything else can borrow the locks.
+#[inline(always)]
+#[allow(clippy::mut_from_ref, reason = "the cell's own check is what this avoids")]
+unsafe fn locks_unguarded(t: &Thread) -> &mut Vec<Lock> {
+    debug_assert!(t.locks.try_borrow_mut().is_ok());
+    // SAFETY: no function of this crate holds a borrow of the locks while it calls out, except to an observer or to the
+    // collector, and neither of those enters a monitor.
+    unsafe { &mut *t.locks.as_ptr() }
+}
+
+/// Enters a monitor that is free or that `t` owns, if that takes no allocation. `status` is the object's.
 #[inline(always)]
 pub fn try_enter(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
-    t.locks.try_borrow_mut().is_ok_and(|locks| locks.len() < t.unwatched_locks.get()) && take(t, object, status)
+    // SAFETY: nothing is called here.
+    unsafe { locks_unguarded(t) }.len() < t.unwatched_locks.get() && take(t, object, status)
 }
 
 #[inline(always)]
 fn take(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
-    let Ok(mut locks) = t.locks.try_borrow_mut() else { return false };
-    let is_outermost = status.get() & LOCKED == 0;
-    if locks.len() == locks.capacity() || !(is_outermost || locks.iter().rev().any(|lock| lock.object.get() == object))
-    {
-        return false;
+    // SAFETY: nothing is called here.
+    let locks = unsafe { locks_unguarded(t) };
+    let (count, is_outermost) = (locks.len(), status.get() & LOCKED == 0);
+    if !is_outermost {
+        let mut place = count;
+        while place > 0 && locks[place - 1].object.get() != object {
+            place -= 1;
+        }
+        if place == 0 {
+            return false;
+        }
     }
+    let Some(next) = locks.spare_capacity_mut().first_mut() else { return false };
+    next.write(Lock { object: Cell::new(object), is_outermost });
+    // SAFETY: the element was just written.
+    unsafe { locks.set_len(count + 1) };
     status.set(status.get() | LOCKED);
-    locks.push(Lock { object: Cell::new(object), is_outermost });
     true
 }
 
 /// Leaves the monitor that `t` entered last, if that is `object`'s and nobody has to be woken.
 #[inline(always)]
 pub fn try_exit(t: &Thread, object: Ref, status: &Cell<u32>) -> bool {
-    let Ok(mut locks) = t.locks.try_borrow_mut() else { return false };
-    let Some(lock) = locks.last().filter(|lock| lock.object.get() == object) else { return false };
-    if lock.is_outermost {
-        if status.get() & HAS_WAITERS != 0 {
-            return false;
-        }
-        status.set(status.get() & !LOCKED);
+    // SAFETY: nothing is called here.
+    let locks = unsafe { locks_unguarded(t) };
+    let Some(lock) = locks.last() else { return false };
+    if lock.object.get() != object || lock.is_outermost && status.get() & HAS_WAITERS != 0 {
+        return false;
     }
+    status.set(status.get() & !(u32::from(lock.is_outermost) * LOCKED));
     locks.pop();
     true
 }

@@ -234,6 +234,7 @@ impl Regs {
             match (is_accumulated, T::BANK) {
                 (true, Bank::General) => self.general.assume_init(),
                 (true, Bank::Double) => self.double.assume_init().to_bits(),
+                (false, _) if size_of::<T>() == 4 => self.fp.get_low(slot).into(),
                 (false, _) => self.fp.get(slot),
             }
         })
