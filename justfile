@@ -48,6 +48,11 @@ apps *arguments:
     .ci/install apps
     {{ quote(just_executable()) }} bench apps "$@"
 
+# Install the Debian packages of further real programs (Maven, Groovy, Jetty...), then check them
+programs: build
+    .ci/install programs
+    DEMITASSE_VM=target/release/demitasse cargo test -p demitasse-tests --test conformance -- ::debian/
+
 # Run rustfmt, clippy and javac's lints
 lint:
     .ci/lint

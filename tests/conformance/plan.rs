@@ -44,7 +44,7 @@ impl Mode {
 }
 
 /// The folders that hold cases. A case is named by its path below one of them.
-pub const ROOTS: [&str; 2] = ["tests/cases", "benches/workloads"];
+pub const ROOTS: [&str; 3] = ["tests/cases", "tests/programs", "benches/workloads"];
 
 pub struct Plan {
     /// A folder or a single file.
@@ -68,6 +68,7 @@ const PLANS: &[Plan] = &[
     Plan { path: "tests/cases/language/ResourceExhaustion.java", modes: &every_mode(100_000), arguments: &[] },
     Plan { path: "tests/cases/library", modes: &every_mode(20_000), arguments: &[] },
     Plan { path: "tests/cases/unloading/ManyReloads.java", modes: &every_mode(50_000), arguments: &[] },
+    Plan { path: "tests/programs", modes: &[Default], arguments: &[] },
     Plan { path: "benches/workloads", modes: &[Default, Eager, Stress(50_000)], arguments: SMALL_SCALE },
     Plan { path: "benches/workloads/apps", modes: &[Default, Eager], arguments: &[] },
     Plan { path: "benches/workloads/startup", modes: &[Default, NoImage], arguments: &[] },

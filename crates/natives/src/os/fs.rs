@@ -46,7 +46,10 @@ pub(super) const NATIVES: &[Native] = natives! {
     },
     "nextEntry" => next_entry,
     "getAttribute" => |t: &Thread, fd: i32, key: Handle, address: i64, length: i32| {
-        int(|| with_memory(t, address, length, |value| fs::fgetxattr(borrow(fd)?, name(t, key), value)))
+        int(|| match length {
+            0 => fs::fgetxattr_query(borrow(fd)?, name(t, key)),
+            _ => with_memory(t, address, length, |value| fs::fgetxattr(borrow(fd)?, name(t, key), value)),
+        })
     },
     "setAttribute" => |t: &Thread, fd: i32, key: Handle, address: i64, length: i32| {
         let flags = fs::XattrFlags::empty();
