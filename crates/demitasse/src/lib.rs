@@ -21,6 +21,7 @@ mod vm;
 pub use check::{Checked, Verdict};
 pub use config::{Config, Modules};
 pub use error::Error;
+pub use explain::{DEADLOCK_EXIT_CODE, DEADLOCK_HEADLINE, Diagnostics, LEAK_EXIT_CODE, Log, Session};
 pub use launch::{Main, Query};
 pub use runtime::options::{Assertions, Optimize, Verify};
 pub use vm::{Vm, running_java_stack};

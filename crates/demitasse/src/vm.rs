@@ -72,6 +72,18 @@ impl Vm {
         Ok(Self { runtime, main_thread, next_job })
     }
 
+    /// Starts to explain what the VM does from here on, and to report deadlocks.
+    pub fn diagnose(&self, diagnostics: explain::Diagnostics) -> Result<Rc<explain::Session>, Error> {
+        if diagnostics.seed.is_some() {
+            interpreter::on_tick(&self.runtime, |t, _| {
+                scheduler::switch_point(t);
+                Ok(())
+            });
+        }
+        let session = self.enter(move |t| explain::Session::start(t, &diagnostics))?;
+        session.map_err(|cause| Error::Host("write".into(), cause))
+    }
+
     /// Runs `job` on the main thread, and the other threads beside it until it returns.
     pub(crate) fn enter<R: 'static>(&self, job: impl FnOnce(&Thread) -> R + 'static) -> Result<R, Error> {
         let result = Rc::new(RefCell::new(None));

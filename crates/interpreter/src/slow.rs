@@ -75,6 +75,10 @@ fn attempt(t: &Thread, core: &Core, here: Activation) -> JResult<Activation> {
             let end = here.fp.address() + here.fp.code().frame_slots as usize * size_of::<u64>();
             if end > t.java_stack().end.addr() { Err(throw::stack_overflow(t)) } else { Ok(here.next(1)) }
         }
+        (Kind::Announce, _) => {
+            t.emit(|| runtime::Event::Entered { method: here.fp.code().source(here.ip).0.method });
+            Ok(here.next(1))
+        }
         (Kind::BadReturnAddress, _) => Err(throw::verify(t, "A ret instruction has nowhere to return to")),
         (Kind::NullCheck | Kind::Length, _) | (_, Some(Key::Load(Place::Field, _) | Key::Store(Place::Field, _))) => {
             Err(throw::null_pointer(t))

@@ -39,6 +39,7 @@ ops! {
     Native => Slow,
     Throw => Slow,
     CheckStack => Slow,
+    Announce => Slow,
     BadReturnAddress => Slow,
     Data => Slow,
 

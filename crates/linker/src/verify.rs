@@ -18,6 +18,7 @@ pub(crate) fn verify(t: &Thread, class: ClassRef) -> JResult<bool> {
     if is_exempt {
         return Ok(false);
     }
+    t.emit(|| runtime::Event::Verifying { class });
     verify_in_place_of(t, class, file_of(class)).map(|()| true)
 }
 

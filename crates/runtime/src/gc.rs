@@ -20,6 +20,8 @@ pub enum Cause {
     Metadata,
     Explicit,
     Stress,
+    /// A diagnostic wants to see only what is alive.
+    Inspection,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -161,6 +161,9 @@ impl Translator<'_> {
         if body.method.flags.contains(AccessFlags::SYNCHRONIZED) {
             self.lock(&mut body, plan);
         }
+        if self.vm.observers.wants_calls.get() && body.method.holder.owner != heap::OwnerId::PERMANENT {
+            self.emit(Op::new(Kind::Announce));
+        }
         body.operands = self.frame.len();
         match plan {
             Plan::Bytecode(flow) => body = self.translate_blocks(body, flow),

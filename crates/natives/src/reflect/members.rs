@@ -20,6 +20,14 @@ pub const FIELD: &[Native] = natives! {
     },
 };
 
+pub const SERIALIZATION: &[Native] = natives! {
+    "initNative" => |_: &Thread| (),
+    // HotSpot asks through JNI, which initializes the class.
+    "hasStaticInitializer" => |t: &Thread, class: ClassRef| {
+        initializer::initialize(t, class).map(|()| class.declared_method(b"<clinit>", b"()V").is_some())
+    },
+};
+
 pub const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
 pub const TYPE_ANNOTATIONS: &str = "RuntimeVisibleTypeAnnotations";
 

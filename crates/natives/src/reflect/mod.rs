@@ -8,6 +8,7 @@ pub mod members;
 pub mod reflection;
 
 pub const CLASSES: &[crate::Table] = &[
+    ("java/io/ObjectStreamClass", members::SERIALIZATION),
     ("java/lang/reflect/Array", array::NATIVES),
     ("java/lang/reflect/Executable", members::EXECUTABLE),
     ("java/lang/reflect/Field", members::FIELD),

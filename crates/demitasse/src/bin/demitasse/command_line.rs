@@ -8,10 +8,11 @@ use anyhow::{Context, Result, bail};
 use demitasse::{Config, Main, Query};
 
 use crate::argument_files::Words;
-use crate::{class_path, vm_options};
+use crate::{class_path, diagnostics, vm_options};
 
 pub struct CommandLine {
     pub config: Config,
+    pub explanations: diagnostics::Options,
     /// What to print before the action.
     pub queries: Vec<Query>,
     pub action: Action,
@@ -30,7 +31,12 @@ pub enum Action {
 impl CommandLine {
     pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self> {
         let mut words = Words::new(words)?;
-        let mut line = Self { config: Config::default(), queries: Vec::new(), action: Action::Usage };
+        let mut line = Self {
+            config: Config::default(),
+            explanations: Default::default(),
+            queries: Vec::new(),
+            action: Action::Usage,
+        };
         let (mut class_path, mut source_release, mut is_jar) = (None, None, false);
         let main = loop {
             let Some(word) = words.next_expanded()? else { break None };
@@ -79,6 +85,9 @@ impl CommandLine {
                 }
                 "--disable-@files" => words.stop_expanding(),
                 _ if name.starts_with("-XshowSettings") => line.queries.push(Query::Settings(option.into())),
+                _ if line.explanations.apply(name, attached, &mut value)? => {
+                    line.config.input_arguments.push(option.into())
+                }
                 _ => vm_options::apply(&mut line.config, option, name, &mut value)?,
             }
         };

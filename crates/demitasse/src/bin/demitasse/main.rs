@@ -4,13 +4,15 @@ mod argument_files;
 mod check;
 mod class_path;
 mod command_line;
+mod diagnostics;
 mod vm_options;
 
 use std::io::Write;
 use std::mem::ManuallyDrop;
+use std::rc::Rc;
 
-use anyhow::Result;
-use demitasse::{Error, Vm};
+use anyhow::{Context, Result};
+use demitasse::{Error, Session, Vm};
 
 use command_line::{Action, CommandLine};
 
@@ -22,23 +24,34 @@ const INTERNAL_ERROR: i32 = 70;
 
 fn main() {
     report_panics();
-    let code = run().unwrap_or_else(|error| match error.downcast_ref() {
-        Some(&Error::Exited(code)) => code,
+    let mut session = None;
+    let code = run(&mut session).or_else(|error| match error.downcast_ref() {
+        Some(&Error::Exited(code)) => Ok(code),
         // Under `java`, a program that waits for ever keeps waiting.
         Some(Error::Stuck) => loop {
+            finish(session.as_deref(), 0)?;
             std::thread::park();
         },
-        _ => {
-            eprintln!("Error: {error:#}");
-            1
-        }
+        _ => Err(error),
+    });
+    let code = code.and_then(|code| finish(session.as_deref(), code)).unwrap_or_else(|error| {
+        eprintln!("Error: {error:#}");
+        1
     });
     std::process::exit(code);
 }
 
-fn run() -> Result<i32> {
-    let CommandLine { config, queries, action } = CommandLine::parse(std::env::args_os().skip(1))?;
+fn finish(session: Option<&Session>, code: i32) -> Result<i32> {
+    session.map_or(Ok(code), |session| session.finish(code).context("cannot write"))
+}
+
+fn run(session: &mut Option<Rc<Session>>) -> Result<i32> {
+    let CommandLine { config, explanations, queries, action } = CommandLine::parse(std::env::args_os().skip(1))?;
+    if let (Some(schedules), Action::Run(..)) = (explanations.schedules(), &action) {
+        return diagnostics::explore(schedules);
+    }
     let answer = |vm: &Vm| {
+        *session = Some(vm.diagnose(explanations.diagnostics)?);
         queries.into_iter().try_for_each(|query| if vm.print(query)? { Ok(()) } else { Err(Error::Exited(1)) })
     };
     match action {
