@@ -53,6 +53,16 @@ programs: build
     .ci/install programs
     DEMITASSE_VM=target/release/demitasse cargo test -p demitasse-tests --test conformance -- ::debian/
 
+# Choose the runs of ops to fuse, from a census of what the workloads execute
+fusions:
+    cargo build --profile quick -p demitasse --features interpreter/count-ops
+    rm -rf target/census && mkdir target/census
+    DEMITASSE_CENSUS=$PWD/target/census DEMITASSE_VM=target/quick/demitasse \
+        cargo test -p demitasse-tests --test conformance -- ::no-image::throughput
+    DEMITASSE_CENSUS=$PWD/target/census DEMITASSE_VM=target/quick/demitasse \
+        cargo test -p demitasse-tests --test conformance -- ::no-image::apps
+    python3 benches/choose_fusions.py target/census > crates/interpreter/src/fusions/chosen.rs
+
 # Run rustfmt, clippy and javac's lints
 lint:
     .ci/lint

@@ -1,7 +1,9 @@
 //! Counts the straight runs of ops that optimized code executes, for choosing fusions. Only `count-ops` builds have it.
 
 use std::cell::RefCell;
+use std::fs::File;
 use std::io::Write;
+use std::path::PathBuf;
 
 use hashbrown::HashMap;
 
@@ -15,6 +17,7 @@ const RUNS_PER_SAMPLE: u32 = 211;
 #[derive(Default)]
 struct Census {
     last: Option<Ip>,
+    file: Option<File>,
     runs: u32,
     run: Vec<Opcode>,
     names: HashMap<Opcode, String>,
@@ -22,13 +25,20 @@ struct Census {
 
 thread_local!(static CENSUS: RefCell<Census> = RefCell::default());
 
-/// Prints a sample of the runs on standard error, one a line: the ops between two jumps, as `chosen.rs` spells them.
+/// This process's file in the folder that `DEMITASSE_CENSUS` names.
+fn create_file() -> File {
+    let folder = PathBuf::from(std::env::var_os("DEMITASSE_CENSUS").expect("DEMITASSE_CENSUS names a folder"));
+    File::create(folder.join(std::process::id().to_string())).expect("the census folder is writable")
+}
+
+/// Writes a sample of the runs, one a line: the ops between two jumps, each with its opcode.
 pub fn count(ip: Ip, fp: Fp) {
     CENSUS.with_borrow_mut(|census| {
         if census.last.replace(ip).is_none_or(|last| last.add(1) != ip) {
             if !census.run.is_empty() {
                 let names: Vec<_> = census.run.drain(..).map(|opcode| census.names[&opcode].as_str()).collect();
-                let _ = std::io::stderr().write_all(format!("run {}\n", names.join(",")).as_bytes());
+                let line = names.join(",") + "\n";
+                census.file.get_or_insert_with(create_file).write_all(line.as_bytes()).expect("the census is written");
             }
             census.runs += 1;
         }

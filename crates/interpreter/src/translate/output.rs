@@ -7,7 +7,7 @@ use classfile::CpIndex;
 use super::value::{Location, Value};
 use super::{Limit, Translator};
 use crate::code::{Scope, Site};
-use crate::op::{Effect, Op, Role, Slot};
+use crate::op::{Effect, Key, Kind, Op, Place, Role, Slot};
 
 /// The maps of one method may list this many slots in all.
 const MAX_MAP_SLOTS: usize = 1 << 24;
@@ -115,9 +115,23 @@ impl Translator<'_> {
     /// Emits an op. Its operands must still be in the frame, so that a collection during the op updates them.
     pub fn emit(&mut self, op: Op) {
         let form = op.kind().form();
-        let site = if form.effect == Effect::Pure { self.site } else { self.site_with_map() };
+        let site = match form.effect {
+            Effect::Pure => self.site,
+            _ => self.absorb_null_check(op).unwrap_or_else(|| self.site_with_map()),
+        };
         self.out.producer = (matches!(form.d, Role::Writes(_)) && !form.jumps).then_some(self.out.ops.len());
         self.emit_cell(op, site);
+    }
+
+    /// Removes a null check that the field access `op` would repeat. The access then throws from the check's site.
+    fn absorb_null_check(&mut self, op: Op) -> Option<Site> {
+        let is_field_access =
+            matches!(op.kind().form().key, Some(Key::Load(Place::Field, _) | Key::Store(Place::Field, _)));
+        let check = Op { a: op.a, ..Op::new(Kind::NullCheck) };
+        let may_absorb = self.optimizes && is_field_access && !self.chunk().ops.is_empty();
+        let (_, site) = self.out.ops.pop_if(|&mut (last, _)| may_absorb && last == check)?;
+        self.chunk().ops.end -= 1;
+        Some(site)
     }
 
     /// Emits a further cell of the last op.
@@ -132,9 +146,8 @@ impl Translator<'_> {
 
     /// Emits an op, with any further cell, that replaces the top `count` operands with `result`.
     pub fn emit_result(&mut self, op: Op, data: Option<Op>, count: usize, result: Option<Value>) {
-        let index = self.out.ops.len();
         self.emit(Op { d: Slot::at(self.frame.len() - count), ..op });
-        self.out.producer = result.is_some().then_some(index);
+        self.out.producer = result.is_some().then_some(self.out.ops.len() - 1);
         data.into_iter().for_each(|cell| self.emit_data(cell));
         self.pop(count);
         result.into_iter().for_each(|value| self.push(value));
