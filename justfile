@@ -63,6 +63,11 @@ fusions:
         cargo test -p demitasse-tests --test conformance -- ::no-image::apps
     python3 benches/choose_fusions.py target/census > crates/interpreter/src/fusions/chosen.rs
 
+# List the native methods that have no body, by release and module
+natives: build
+    jdks=${DEMITASSE_JDKS:-$(.ci/install jdks)} && IFS=: && for jdk in $jdks; do \
+        grep '^JAVA_VERSION=' "$jdk/release" && target/release/demitasse --java-home "$jdk" --list-unbound-natives; done
+
 # Run rustfmt, clippy and javac's lints
 lint:
     .ci/lint

@@ -79,6 +79,12 @@ pub fn translate(t: &Thread, method: MethodRef) -> JResult<()> {
     entry(t, method).map(|_| ())
 }
 
+/// Whether a call to `method` finds bytecode, an op, a Rust function or a call site's adapter to run.
+pub fn can_run(vm: &Vm, method: MethodRef) -> bool {
+    !matches!(translate::Plan::of(vm, method), Ok(translate::Plan::Native(None)))
+        || linker::is_signature_polymorphic(method.holder.name, method.name)
+}
+
 #[inline]
 fn entry(t: &Thread, method: MethodRef) -> JResult<Ip> {
     Ip::entry(method).map_or_else(|| first_entry(t, method), Ok)

@@ -1,6 +1,7 @@
 //! Parsing, verifying and linking classes without running any of their code.
 
 mod inputs;
+mod natives;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;

@@ -25,7 +25,7 @@ use heap::{Anchor, ClassId, Ref};
 use runtime::thread::RED_ZONE_SLOTS;
 use runtime::{MethodRef, Vm};
 
-use self::body::Plan;
+pub use self::body::Plan;
 use self::output::Output;
 use self::value::Value;
 use crate::code::{CallProfile, Code, Site};

@@ -21,6 +21,7 @@ pub struct CommandLine {
 pub enum Action {
     Run(Main, Vec<OsString>),
     Check(Vec<PathBuf>),
+    ListUnboundNatives,
     /// Nothing but the queries.
     Answer,
     Help,
@@ -70,6 +71,7 @@ impl CommandLine {
             match name {
                 "-cp" | "-classpath" | "--class-path" => class_path = Some(value()?),
                 "--check" => line.action = Action::Check(attached.map(PathBuf::from).into_iter().collect()),
+                "--list-unbound-natives" => return Ok(Self { action: Action::ListUnboundNatives, ..line }),
                 "-jar" => is_jar = true,
                 "-m" | "--module" => break Some(Main::Module(value()?.into())),
                 "--source" => source_release = Some(value()?),

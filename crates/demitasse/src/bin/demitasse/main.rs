@@ -57,6 +57,10 @@ fn run(session: &mut Option<Rc<Session>>) -> Result<i32> {
     match action {
         Action::Run(main, arguments) => Ok(Vm::launch(config, &main, &arguments, answer)?),
         Action::Check(paths) => check::run(config, &paths),
+        Action::ListUnboundNatives => {
+            writeln!(std::io::stdout(), "{}", Vm::unbound_natives(config)?.join("\n"))?;
+            Ok(0)
+        }
         Action::Answer => Ok(answer(&ManuallyDrop::new(Vm::new(config)?)).map(|()| 0)?),
         Action::Help => {
             // A reader that has gone away is no failure.
