@@ -18,17 +18,21 @@ const SERVICES: Services = Services {
     select: linker::select,
     unload: |vm, dead| {
         interpreter::forget(vm, dead);
+        natives::registered::forget(vm, dead);
         loader::unload(vm, dead);
     },
     find_native: natives::find,
     call_native: natives::call,
 };
 
+/// The exit code of a VM in which something has panicked: `EX_SOFTWARE` of `sysexits.h`.
+pub const PANICKED: i32 = 70;
+
 type Job = Box<dyn FnOnce(&Thread)>;
 
 thread_local! {
-    /// The VM whose threads this OS thread is running, for the report of a panic.
-    static RUNNING: RefCell<Weak<runtime::Vm>> = const { RefCell::new(Weak::new()) };
+    /// The VMs that this OS thread is running. There are several if a native function of one has called another.
+    static RUNNING: RefCell<Vec<Weak<runtime::Vm>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A Java virtual machine. Its threads run on the OS thread that made it, and only while the host is in a call to it.
@@ -86,18 +90,64 @@ impl Vm {
 
     /// Runs `job` on the main thread, and the other threads beside it until it returns.
     pub(crate) fn enter<R: 'static>(&self, job: impl FnOnce(&Thread) -> R + 'static) -> Result<R, Error> {
+        let running = Running::new(&self.runtime)?;
         let result = Rc::new(RefCell::new(None));
         let outlet = result.clone();
         self.next_job.set(Some(Box::new(move |t| drop(outlet.replace(Some(job(t)))))));
         self.runtime.scheduler.wake(self.main_thread);
-        self.run_until(|| result.borrow().is_some())?;
+        // A VM that has ended never takes the job.
+        running.until(|| result.borrow().is_some()).inspect_err(|_| self.next_job.set(None))?;
         Ok(result.take().expect("the job is done"))
     }
 
     pub(crate) fn run_until(&self, is_done: impl FnMut() -> bool) -> Result<(), Error> {
-        let outer = RUNNING.replace(Rc::downgrade(&self.runtime));
-        let stop = scheduler::run(&self.runtime, is_done);
-        RUNNING.set(outer);
+        Running::new(&self.runtime)?.until(is_done)
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakVm {
+        WeakVm { runtime: Rc::downgrade(&self.runtime), main_thread: self.main_thread, next_job: self.next_job.clone() }
+    }
+}
+
+pub(crate) struct WeakVm {
+    pub runtime: Weak<runtime::Vm>,
+    main_thread: ThreadId,
+    next_job: Rc<Cell<Option<Job>>>,
+}
+
+impl WeakVm {
+    pub fn upgrade(&self) -> Option<Vm> {
+        Some(Vm { runtime: self.runtime.upgrade()?, main_thread: self.main_thread, next_job: self.next_job.clone() })
+    }
+
+    /// Whether the caller is on the stack of one of this VM's threads.
+    pub fn is_innermost(&self) -> bool {
+        RUNNING.try_with(|all| all.borrow().last().is_some_and(|vm| vm.ptr_eq(&self.runtime))).unwrap_or(false)
+    }
+}
+
+/// A VM's place in [`RUNNING`].
+struct Running<'a> {
+    vm: &'a runtime::Vm,
+    has_returned: bool,
+}
+
+impl<'a> Running<'a> {
+    fn new(vm: &'a Rc<runtime::Vm>) -> Result<Self, Error> {
+        let (weak, refusal) = (Rc::downgrade(vm), |reason: &str| Error::Misuse(reason.into()));
+        let add = |all: &RefCell<Vec<Weak<_>>>| {
+            if all.borrow().iter().any(|other| other.ptr_eq(&weak)) {
+                return Err(refusal("while a VM runs, only its own native functions can call it"));
+            }
+            all.borrow_mut().push(weak);
+            Ok(Self { vm, has_returned: false })
+        };
+        RUNNING.try_with(add).unwrap_or_else(|_| Err(refusal("the VM's OS thread is ending")))
+    }
+
+    fn until(mut self, is_done: impl FnMut() -> bool) -> Result<(), Error> {
+        let stop = scheduler::run(self.vm, is_done);
+        self.has_returned = true;
         match stop {
             Stop::Done => Ok(()),
             Stop::Halted(code) => Err(Error::Exited(code)),
@@ -106,9 +156,19 @@ impl Vm {
     }
 }
 
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        RUNNING.with_borrow_mut(Vec::pop);
+        if !self.has_returned {
+            // A panic has torn through Java frames, so the VM must not run again.
+            self.vm.scheduler.stop(PANICKED);
+        }
+    }
+}
+
 /// The name and frames of the Java thread that this OS thread is running, if any. This is meant for panic hooks.
 pub fn running_java_stack() -> Option<String> {
-    let vm = RUNNING.with_borrow(Weak::upgrade)?;
+    let vm = RUNNING.try_with(|all| all.borrow().last()?.upgrade()).ok()??;
     let thread = vm.scheduler.threads().into_iter().find(|thread| thread.is_running())?;
     let name = if vm.known.thread.if_loaded().is_some() { thread.name() } else { String::new() };
     Some(format!("Java thread {name:?}") + &thread.frames().into_iter().map(error::frame_line).collect::<String>())

@@ -1,6 +1,7 @@
 //! Finding the handler for an exception (JVMS 2.10).
 
 use heap::Ref;
+use runtime::class::Traits;
 use runtime::{Handle, Thread, Thrown, monitor};
 
 use crate::code::{Catch, Code, Scope};
@@ -37,6 +38,9 @@ pub fn find_handler(t: &Thread, thrown: Thrown) -> Activation {
 
 /// If the class of a handler cannot be resolved, that error replaces the exception, as it does in HotSpot.
 fn find_catch(t: &Thread, code: &Code, scope: &Scope, exception: &mut Handle) -> Option<&'static Catch> {
+    if t.skips_handlers.get() && !scope.method.holder.has(Traits::TRUSTED) {
+        return None;
+    }
     code.catches[scope.catches.0 as usize..scope.catches.1 as usize].iter().find(|catch| {
         catch.class.is_none_or(|index| match linker::resolve_class(t, scope.method.body().holder, index) {
             Ok(class) => exception.is_instance_of(t, class),

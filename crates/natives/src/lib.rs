@@ -11,12 +11,19 @@ mod management;
 mod math;
 pub mod os;
 mod reflect;
+pub mod registered;
 mod support;
 pub mod threads;
+
+pub use support::Fields;
 
 use runtime::class::Traits;
 use runtime::native::{Native, NativeId};
 use runtime::{JResult, MethodRef, Thread, Vm, natives};
+
+pub use self::reflect::accessors::instantiate;
+pub use self::reflect::boxing;
+pub use self::support::string_array;
 
 /// The name of a class, and the functions that can bind to its methods.
 type Table = (&'static str, &'static [Native]);
@@ -38,10 +45,10 @@ const HOOKS: &[Native] = natives! {
     "initIDs" => |_: &Thread| (),
 };
 
-/// The function for a method of one of the JDK's own classes.
-pub fn find(_: &Vm, method: MethodRef) -> Option<NativeId> {
+/// The function for a method of one of the JDK's own classes, or the slot for any other native method.
+pub fn find(vm: &Vm, method: MethodRef) -> Option<NativeId> {
     if !method.holder.has(Traits::TRUSTED | Traits::STUB) {
-        return None;
+        return method.is_native().then(|| registered::id(vm, method));
     }
     let search = |class: &[u8]| {
         PARTS.iter().enumerate().find_map(|(part, tables)| {
@@ -57,6 +64,9 @@ pub fn find(_: &Vm, method: MethodRef) -> Option<NativeId> {
 /// Arguments and result are as frame slots hold them.
 #[inline]
 pub fn call(t: &Thread, id: NativeId, arguments: &[u64]) -> JResult<u64> {
+    if id.0 & registered::TAG != 0 {
+        return registered::call(t, id, arguments);
+    }
     let [row, table, part, _] = id.0.to_le_bytes().map(usize::from);
     (PARTS[part][table].1[row].call)(t, arguments)
 }

@@ -59,9 +59,7 @@ pub fn exit(t: &Thread) {
             ignored.catch_raw(t);
         }
         // Only code that javac did not write can end with a monitor held.
-        while let Some(&object) = monitor::owned_by(t).last() {
-            monitor::exit_if_owned(t, object);
-        }
+        monitor::exit_all(t);
         let object = own_object(t);
         monitor::synchronized(t, object, || {
             t.set_status(status::TERMINATED);

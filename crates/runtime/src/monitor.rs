@@ -274,3 +274,10 @@ pub fn notify(t: &Thread, object: Ref, count: usize) -> JResult<()> {
     }
     Ok(())
 }
+
+/// Leaves every monitor that the thread still owns.
+pub fn exit_all(t: &Thread) {
+    while let Some(&object) = owned_by(t).last() {
+        exit_if_owned(t, object);
+    }
+}

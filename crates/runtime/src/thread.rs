@@ -56,6 +56,8 @@ pub struct Thread {
     /// Holds the cache of `ScopedValue`.
     pub scoped_values: Anchor,
     pub is_daemon: Cell<bool>,
+    /// Set while the host is stopping a runaway call: only the JDK's own exception handlers run.
+    pub skips_handlers: Cell<bool>,
     /// The permit of `LockSupport.park`.
     pub permit: Cell<bool>,
     /// How many critical sections keep the running continuation on this thread.
@@ -89,6 +91,7 @@ impl Thread {
             current,
             scoped_values,
             is_daemon: Cell::new(false),
+            skips_handlers: Cell::new(false),
             permit: Cell::new(false),
             pins: Cell::new(0),
             times_blocked: Cell::new(0),

@@ -3,14 +3,17 @@
 //! A place is an object and an offset in it, or null and a host address. Java code vouches for both, as that is what
 //! `Unsafe` means.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use runtime::native::Native;
 use runtime::{Handle, Thread, natives, scheduler};
 
 use crate::support::Raw;
 
 pub const NATIVES: &[Native] = natives! {
-    "allocateMemory0" => |_: &Thread, _: Raw, bytes: i64| reallocate(0, bytes),
-    "reallocateMemory0" => |_: &Thread, _: Raw, address: i64, bytes: i64| reallocate(address, bytes),
+    "allocateMemory0" => |t: &Thread, _: Raw, bytes: i64| reallocate(t, 0, bytes),
+    "reallocateMemory0" => |t: &Thread, _: Raw, address: i64, bytes: i64| reallocate(t, address, bytes),
     "freeMemory0" => free,
     "setMemory0" => fill,
     "copyMemory0" => copy,
@@ -32,13 +35,33 @@ fn pointer(t: &Thread, Raw(base): Raw, offset: i64) -> *mut u8 {
     }
 }
 
-fn reallocate(address: i64, bytes: i64) -> i64 {
-    // SAFETY: the address is null, or one that this function returned.
-    let block = unsafe { libc::realloc(std::ptr::with_exposed_provenance_mut(address as usize), bytes as usize) };
-    block.expose_provenance() as i64
+/// The addresses that Java code has allocated and not freed.
+#[derive(Default)]
+struct Blocks(RefCell<BTreeSet<i64>>);
+
+impl Drop for Blocks {
+    fn drop(&mut self) {
+        for &address in self.0.get_mut().iter() {
+            // SAFETY: the VM that owned the block has gone.
+            unsafe { libc::free(std::ptr::with_exposed_provenance_mut(address as usize)) }
+        }
+    }
 }
 
-fn free(_: &Thread, _: Raw, address: i64) {
+fn reallocate(t: &Thread, address: i64, bytes: i64) -> i64 {
+    // SAFETY: the address is null, or one that this function returned.
+    let block = unsafe { libc::realloc(std::ptr::with_exposed_provenance_mut(address as usize), bytes as usize) };
+    let moved = block.expose_provenance() as i64;
+    if moved != 0 {
+        let blocks = t.vm().extension::<Blocks>();
+        blocks.0.borrow_mut().remove(&address);
+        blocks.0.borrow_mut().insert(moved);
+    }
+    moved
+}
+
+fn free(t: &Thread, _: Raw, address: i64) {
+    t.vm().extension::<Blocks>().0.borrow_mut().remove(&address);
     // SAFETY: the address is one that `reallocate` returned.
     unsafe { libc::free(std::ptr::with_exposed_provenance_mut(address as usize)) }
 }

@@ -51,3 +51,15 @@ pub fn widened((value, from): (Value, BasicType), to: BasicType) -> Option<Value
         _ => return None,
     })
 }
+
+/// Whether `from` is `to`, or widens to it.
+pub fn widens(from: BasicType, to: BasicType) -> bool {
+    let sample = match from {
+        BasicType::Reference | BasicType::Void => return false,
+        Long => Value::Long(0),
+        Float => Value::Float(0.0),
+        Double => Value::Double(0.0),
+        _ => Value::Int(0),
+    };
+    widened((sample, from), to).is_some()
+}

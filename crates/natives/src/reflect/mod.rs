@@ -2,7 +2,7 @@
 
 pub mod accessors;
 mod array;
-mod boxing;
+pub mod boxing;
 mod constant_pool;
 pub mod members;
 pub mod reflection;

@@ -63,6 +63,8 @@ impl Switching {
     }
 
     pub fn unwind(&self) {
-        drop(self.coroutine.take());
+        let coroutine = self.coroutine.take();
+        // Where nothing can unwind, leaking the stack is the only safe way.
+        if cfg!(panic = "unwind") { drop(coroutine) } else { std::mem::forget(coroutine) }
     }
 }

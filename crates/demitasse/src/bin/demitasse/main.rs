@@ -19,9 +19,6 @@ use command_line::{Action, CommandLine};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// `EX_SOFTWARE` of `sysexits.h`.
-const INTERNAL_ERROR: i32 = 70;
-
 fn main() {
     report_panics();
     let mut session = None;
@@ -84,6 +81,6 @@ fn report_panics() {
             env!("CARGO_PKG_VERSION")
         );
         demitasse::running_java_stack().iter().for_each(|stack| eprintln!("{stack}"));
-        std::process::exit(INTERNAL_ERROR);
+        std::process::exit(demitasse::PANICKED);
     }));
 }
