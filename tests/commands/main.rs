@@ -2,5 +2,7 @@
 
 mod check;
 mod exit_codes;
+mod host;
 mod launching;
 mod mutants;
+mod natives;

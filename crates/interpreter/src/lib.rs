@@ -82,6 +82,7 @@ pub fn translate(t: &Thread, method: MethodRef) -> JResult<()> {
 /// Whether a call to `method` finds bytecode, an op, a Rust function or a call site's adapter to run.
 pub fn can_run(vm: &Vm, method: MethodRef) -> bool {
     !matches!(translate::Plan::of(vm, method), Ok(translate::Plan::Native(None)))
+        || leaf::find(method).is_some()
         || linker::is_signature_polymorphic(method.holder.name, method.name)
 }
 
