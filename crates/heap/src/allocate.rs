@@ -67,7 +67,8 @@ impl Heap {
     }
 
     /// Whether an object of this size is made in the old space, so that a young collection would not help.
-    pub fn is_large(&self, size: usize) -> bool {
+    #[inline]
+pub fn is_large(&self, size: usize) -> bool {
         size > (self.spaces.eden_end.get() - space::EDEN) / 4
     }
 

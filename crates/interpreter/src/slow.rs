@@ -4,10 +4,11 @@
 use classfile::Operator;
 use heap::{ClassId, Ref};
 use runtime::native::NativeId;
-use runtime::{ClassRef, Handle, JResult, Thread, Thrown, monitor, new, throw};
+use runtime::{ClassRef, Handle, JResult, Thread, Thrown, Value, monitor, new, throw};
 use smallvec::SmallVec;
 
 use crate::core::Core;
+use crate::leaf::Arguments;
 use crate::op::{Key, Kind, Linkage, Op, Place, Relation, Slot};
 use crate::stack::Activation;
 use crate::{handles, inline_cache, resolve, unwind};
@@ -43,6 +44,8 @@ fn attempt(t: &Thread, core: &Core, here: Activation) -> JResult<Activation> {
         (Kind::Native, _) => call_native(t, here),
         (Kind::Resolve, _) => resolve::resolve(t, here),
         (Kind::ResolveCall, _) => resolve::resolve_call(t, here),
+        (Kind::Leaf, _) => call_instead(t, here, 2, |index| Arguments::new(here.ip.add(1), here.fp).get(index)),
+        (Kind::CharAt, _) => a().and_then(|_| call_instead(t, here, 1, |index| here.fp.get([op.a, op.b][index]))),
         (Kind::Throw, _) => Err(throw::raw(t, a()?)),
         (Kind::New, _) => Ok(give_object(t, here, new::instance(t, class_operand())?)),
         (Kind::NewArray, _) => {
@@ -120,6 +123,14 @@ fn prepare_call(t: &Thread, core: &Core, here: Activation) -> JResult<Activation
     }
     if op.kind() == Kind::CallHandle { handles::prepare_call(t, here) } else { inline_cache::miss(t, here, linkage) }?;
     Ok(here)
+}
+
+/// Completes an op of `cells` cells that stands for a method, by calling the method.
+fn call_instead(t: &Thread, here: Activation, cells: usize, argument: impl Fn(usize) -> u64) -> JResult<Activation> {
+    let method = here.fp.code().scopes[here.ip.op().x as usize].method;
+    let value = |(index, basic)| Value::from_slot(t, basic, argument(index));
+    let arguments: SmallVec<[Value; 8]> = method.argument_types().enumerate().map(value).collect();
+    Ok(give(here, crate::run(t, method, &arguments)?.to_slot(t)).next(cells - 1))
 }
 
 /// Calls the function `x` with the `b` slots from `a` on.

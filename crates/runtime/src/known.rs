@@ -105,6 +105,11 @@ known! {
         string_value: Object = "value",
         string_coder: i8 = "coder",
     }
+    string_builder = b"java/lang/AbstractStringBuilder" {
+        builder_value: Object = "value",
+        builder_coder: i8 = "coder",
+        builder_count: i32 = "count",
+    }
     class = b"java/lang/Class" {
         class_loader_field: Object = "classLoader",
         class_module: Object = "module",
@@ -186,11 +191,13 @@ known! {
 
 impl Known {
     /// The class of a primitive type or of `void`.
+    #[inline]
     pub fn primitive(&self, basic: BasicType) -> ClassRef {
         self.primitives[basic as usize].get()
     }
 
     /// The class of arrays of a primitive type, or `Object[]`. Boot makes them all first.
+    #[inline]
     pub fn array_of(&self, element: BasicType) -> ClassRef {
         if element == BasicType::Reference {
             return self.object_array.get();

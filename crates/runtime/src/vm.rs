@@ -1,6 +1,6 @@
 //! One virtual machine. All of its state hangs from here, and none is global.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::io;
 use std::rc::Rc;
@@ -20,7 +20,7 @@ use crate::{ClassRef, LoaderData, LoaderId, Options, Services};
 pub struct Vm {
     // Threads come first, so that their stacks unwind while all else is still there.
     pub scheduler: Scheduler,
-    extensions: RefCell<Vec<Rc<dyn Any>>>,
+    extensions: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
     pub observers: Observers,
     pub options: Options,
     pub started: Instant,
@@ -69,10 +69,10 @@ impl Vm {
 
     /// This VM's one value of type `T`, in which a later crate keeps its state.
     pub fn extension<T: Any + Default>(&self) -> Rc<T> {
-        let found = self.extensions.borrow().iter().find(|it| it.is::<T>()).cloned();
+        let found = self.extensions.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|(_, it)| it.clone());
         found.and_then(|it| it.downcast().ok()).unwrap_or_else(|| {
             let created = Rc::<T>::default();
-            self.extensions.borrow_mut().push(created.clone());
+            self.extensions.borrow_mut().push((TypeId::of::<T>(), created.clone()));
             created
         })
     }

@@ -155,12 +155,19 @@ handler! {
     }
 }
 
-handler! {
-    /// Runs the Rust function `y`, whose arguments the next cell lists. If it declines, jumps to the general code.
-    Leaf: Form { d: WRITTEN, jumps: true, ..Form::ACTS }, |r, VIA, K| {
+/// Runs the Rust function `y`, whose arguments the next cell lists. If that declines, the op jumps when it starts the
+/// method's own code. In a caller it has the slow path call the method of scope `x`.
+pub struct Leaf<const JUMPS: bool>;
+
+impl<const JUMPS: bool> Handler for Leaf<JUMPS> {
+    const FORM: Form = Form { d: WRITTEN, jumps: JUMPS, ..Form::ACTS };
+
+    #[inline(always)]
+    fn step<const VIA: u8, K: Then>(r: Regs) -> Exit {
         match leaf::run(r.op().y as usize, r.core().thread().vm(), Arguments::new(r.ip.add(1), r.fp)) {
             Some(result) => Dispatch::go(Regs { ip: r.ip.add(2), ..r.with_result(r.op().d, result as i64) }),
-            None => r.jump(r.ip.target()),
+            None if JUMPS => r.jump(r.ip.target()),
+            None => r.slow(),
         }
     }
 }

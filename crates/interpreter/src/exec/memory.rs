@@ -225,3 +225,22 @@ handler! {
         None => r.slow(),
     }
 }
+
+handler! {
+    /// `d = a.charAt(b)`. The halves of `y` are the offsets of a string's bytes and of its coder, which is one for
+    /// UTF-16. An index out of bounds has the slow path call the method of scope `x`.
+    CharAt: Form { d: WRITTEN, a: READ, b: READ, ..Form::CHECKS }, |r, VIA, K| {
+        let (string, index, offsets) = (r.a::<Ref, VIA>(), r.b::<i32, VIA>() as u32, r.op().y as u32 as usize);
+        // SAFETY: the offsets are those of a string's fields, and the index is checked against its bytes. Null reads
+        // the zero page, and so has none.
+        let unit = unsafe {
+            let bytes: Ref = r.memory.read(string, offsets & 0xffff);
+            match r.memory.read::<u8>(string, offsets >> 16) {
+                0 if index < length(r, bytes) => r.memory.read::<u8>(bytes, layout::ELEMENTS + index as usize).into(),
+                1 if index < length(r, bytes) / 2 => r.memory.read::<u16>(bytes, layout::ELEMENTS + 2 * index as usize),
+                _ => return r.slow(),
+            }
+        };
+        r.give::<K>(i32::from(unit))
+    }
+}

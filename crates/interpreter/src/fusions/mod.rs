@@ -43,18 +43,30 @@ impl Opcode {
     }
 }
 
-/// The opcode for the longest run that `opcodes` start with.
-pub fn longest(opcodes: &[Opcode]) -> Opcode {
-    let mut run = [END; MAX_LENGTH];
-    let length = opcodes.len().min(MAX_LENGTH);
-    run[..length].copy_from_slice(&opcodes[..length]);
-    for length in (2..=length).rev() {
-        if let Ok(number) = RUNS.binary_search(&run) {
-            return Opcode((SINGLE_COUNT + number) as u16);
+/// For each opcode, where the runs that start with it or a later one begin.
+static FIRST_RUNS: [u16; SINGLE_COUNT + 1] = {
+    let mut first = [0; SINGLE_COUNT + 1];
+    let (mut opcode, mut number) = (0, 0);
+    while opcode <= SINGLE_COUNT {
+        while number < RUNS.len() && (RUNS[number][0].0 as usize) < opcode {
+            number += 1;
         }
-        run[length - 1] = END;
+        first[opcode] = number as u16;
+        opcode += 1;
     }
-    opcodes[0]
+    first
+};
+
+/// The opcode for the longest run that `opcodes`, which are not fused, start with.
+pub fn longest(opcodes: &[Opcode]) -> Opcode {
+    let mut wanted = [END; MAX_LENGTH];
+    wanted.iter_mut().zip(opcodes).for_each(|(wanted, &opcode)| *wanted = opcode);
+    let [start, end] = [0, 1].map(|next| usize::from(FIRST_RUNS[usize::from(wanted[0].0) + next]));
+    let start = start + RUNS[start..end].partition_point(|run| run[1] < wanted[1]);
+    let candidates = (start..end).take_while(|&number| RUNS[number][1] == wanted[1]);
+    // A run sorts after those that it extends.
+    let fits = |&number: &usize| RUNS[number].iter().zip(wanted).all(|(&own, wanted)| own == wanted || own == END);
+    candidates.filter(fits).last().map_or(wanted[0], |number| Opcode((SINGLE_COUNT + number) as u16))
 }
 
 #[cfg(test)]

@@ -4,7 +4,11 @@
 //! changed nothing, and the method's own code runs instead. So a leaf never has to get an error right.
 
 mod arrays;
+mod builders;
+mod coding;
+mod numbers;
 mod objects;
+mod strings;
 
 use heap::Ref;
 use runtime::{LoaderId, MethodRef, Vm};
@@ -37,7 +41,7 @@ impl Arguments {
     }
 
     #[inline(always)]
-    fn get(self, index: usize) -> u64 {
+    pub fn get(self, index: usize) -> u64 {
         let cell = self.cell.op();
         let packed = || Slot((cell.constant() >> (16 * (index - 3))) as u16);
         self.fp.get([cell.a, cell.b, cell.d].get(index).copied().unwrap_or_else(packed))
@@ -51,6 +55,9 @@ trait Parameter: Sized {
 
 /// A reference that may be null.
 struct Nullable(Ref);
+
+/// A primitive value of any type, as its slot holds it.
+struct Bits(u64);
 
 /// A result of a leaf.
 trait Outcome {
@@ -86,6 +93,7 @@ conversions! {
     // Not null.
     Ref: |bits| Ref(bits as u32).non_null(), |value| value.to_slot();
     Nullable: |bits| Some(Self(Ref(bits as u32))), ;
+    Bits: |bits| Some(Self(bits)), ;
     (): , |()| 0;
 }
 
@@ -122,7 +130,8 @@ pub fn find(method: MethodRef) -> Option<usize> {
     if method.holder.loader != LoaderId::BOOT {
         return None;
     }
-    let class = CLASSES.iter().position(|&(class, _)| method.holder.name == class)?;
+    let name = method.holder.name.bytes();
+    let class = CLASSES.iter().position(|&(class, _)| class.len() == name.len() && class.as_bytes() == name)?;
     let row = CLASSES[class]
         .1
         .iter()

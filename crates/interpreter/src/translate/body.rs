@@ -36,8 +36,9 @@ impl Plan {
         }
     }
 
-    pub fn instructions(&self) -> &[(u16, Instruction<'static>)] {
-        if let Self::Bytecode(flow) = self { &flow.instructions } else { &[] }
+    /// The bci of each call in it.
+    pub fn calls(&self) -> &[u16] {
+        if let Self::Bytecode(flow) = self { &flow.calls } else { &[] }
     }
 }
 
@@ -106,7 +107,7 @@ impl Translator<'_> {
         }
         let mut body = self.new_body(method, None, true);
         if let Some(leaf) = leaf::find(method) {
-            let declined = self.emit_leaf(leaf, method);
+            let declined = self.emit_root_leaf(leaf);
             self.leave(&mut body);
             self.resume(declined);
         }
@@ -252,7 +253,7 @@ impl Translator<'_> {
             }
             let block = &flow.blocks[id.index()];
             self.select_scope(&mut walk, id);
-            self.site.bci = flow.instructions[block.span.start].0;
+            self.site.bci = block.start;
             match &mut walk.arrivals[id.index()] {
                 Arrivals::Edges(edges) => drop(self.join(std::mem::take(edges))),
                 Arrivals::Header { label, frame, is_cold } => {
@@ -262,10 +263,10 @@ impl Translator<'_> {
                     self.allow_pause(walk.body.caller.is_none().then_some(id.index() as u32));
                 }
             }
-            if id != BlockId::ENTRY && flow.instructions[block.span.end - 1].1 == Instruction::Throw {
+            if id != BlockId::ENTRY && block.throws {
                 self.turn_cold();
             }
-            self.translate_from(&mut walk, id, block.span.start);
+            self.translate_from(&mut walk, id, block.start);
         }
         walk.body
     }
@@ -316,13 +317,14 @@ impl Translator<'_> {
             return self.jump_expecting(label, frame);
         }
         // A path that only has to return, or to test a constant, does so without joining the others.
-        let is_decided = match walk.flow.instructions[block.span.start].1 {
-            Instruction::Return(_) => true,
-            Instruction::If(..) => self.optimizes && self.constant(self.operand(0)).is_some(),
-            _ => false,
-        };
+        let is_decided = block.start == block.last
+            && match walk.flow.instruction(block.start).0 {
+                Instruction::Return(_) => true,
+                Instruction::If(..) => self.optimizes && self.constant(self.operand(0)).is_some(),
+                _ => false,
+            };
         if is_decided && walk.scope_of.is_some() {
-            return self.translate_from(walk, id, block.span.start);
+            return self.translate_from(walk, id, block.start);
         }
         let Arrivals::Edges(edges) = &mut walk.arrivals[id.index()] else { unreachable!("it is no header") };
         if edges.is_empty() {

@@ -14,7 +14,7 @@ use super::instructions::Next;
 use super::output::Edge;
 use super::primitives::Primitive;
 use super::value::{Facts, Value};
-use crate::code::{Code, call_profile};
+use crate::code::{Code, Scope, call_profile};
 use crate::exec::call::COPIED_ARGUMENTS;
 use crate::op::{Kind, Op, Slot};
 use crate::quick::{self, CallCells};
@@ -120,25 +120,40 @@ impl Translator<'_> {
     /// Calls or inlines exactly `method`. Gives `None`, having changed nothing, if it is not ready for that.
     fn call_method(&mut self, request: Request, method: MethodRef, is_anchored: bool) -> Option<Next> {
         self.is_callable(method).then_some(())?;
-        let plain_call = |this: &mut Self| this.emit_call(request, |cells| quick::direct_call(cells, method, None));
-        let leaf = leaf::find(method);
-        let plan =
-            (leaf.is_none() && self.should_inline(request, method)).then(|| Plan::of(self.vm, method).ok()).flatten();
-        if !method.is_static() && (leaf.is_some() || plan.is_some()) {
+        if self.emit_shortcut(request, method) {
+            return Some(Next::Instruction);
+        }
+        let Some(plan) = self.should_inline(request, method).then(|| Plan::of(self.vm, method).ok()).flatten() else {
+            return Some(self.emit_call(request, |cells| quick::direct_call(cells, method, None)));
+        };
+        if !method.is_static() {
             self.null_check(request.first);
         }
-        Some(match (leaf, plan) {
-            (Some(leaf), _) => {
-                let declined = self.emit_leaf(leaf, method);
-                let done = self.suspend();
-                self.resume(declined);
-                self.turn_cold();
-                plain_call(self);
-                Next::Paths(vec![done, self.suspend()])
+        Some(Next::Paths(self.inline(method, &plan, is_anchored)))
+    }
+
+    fn is_char_at(&self, method: MethodRef) -> bool {
+        self.vm.known.string.is(method.holder) && method.name == "charAt"
+    }
+
+    /// Emits an op that does the common case of `method`, if there is one.
+    fn emit_shortcut(&mut self, request: Request, method: MethodRef) -> bool {
+        let (op, data) = if let Some(leaf) = leaf::find(method) {
+            if !method.is_static() {
+                self.null_check(request.first);
             }
-            (_, Some(plan)) => Next::Paths(self.inline(method, &plan, is_anchored)),
-            _ => plain_call(self),
-        })
+            self.leaf(Kind::Leaf, leaf, request.first)
+        } else if self.is_char_at(method) {
+            let (a, b, known) = (self.slot(request.first), self.slot(request.first + 1), &self.vm.known);
+            let y = (known.string_value.get() | known.string_coder.get() << 16) as i32;
+            (Op { a, b, y, ..Op::new(Kind::CharAt) }, None)
+        } else {
+            return false;
+        };
+        let x = self.out.scopes.len() as i32;
+        self.out.scopes.push(Scope { method, caller: None, lock: None, catches: (0, 0) });
+        self.emit_result(Op { x, ..op }, data, self.frame.len() - request.first, request.result);
+        true
     }
 
     fn should_inline(&self, request: Request, method: MethodRef) -> bool {
@@ -165,20 +180,17 @@ impl Translator<'_> {
             && self.nesting.iter().filter(|&&outer| outer == method).count() <= usize::from(size <= SMALL_SIZE)
     }
 
-    /// Emits a leaf function on the arguments of `method`. Returns the path on which it declines.
-    pub fn emit_leaf(&mut self, leaf: usize, method: MethodRef) -> Edge {
-        let count = method.argument_types().count();
-        let first = self.frame.len() - count;
-        let slots: SmallVec<[Slot; 8]> = (first..first + count).map(|home| self.slot(home)).collect();
-        let (declined, x) = self.new_edge();
-        self.frame_slots = self.frame_slots.max(first + 1);
-        let op = Op { x, y: leaf as i32, ..Op::new(Kind::Leaf) };
-        self.emit_result(
-            op,
-            Some(leaf::Arguments::cell(&slots)),
-            count,
-            self.result_of(method.holder, method.signature()),
-        );
+    /// The cells of a leaf function on the operands from `first` up.
+    fn leaf(&mut self, kind: Kind, leaf: usize, first: usize) -> (Op, Option<Op>) {
+        let slots: SmallVec<[Slot; 8]> = (first..self.frame.len()).map(|home| self.slot(home)).collect();
+        (Op { y: leaf as i32, ..Op::new(kind) }, Some(leaf::Arguments::cell(&slots)))
+    }
+
+    /// Starts the root method with its leaf function. Returns the path on which that declines.
+    pub fn emit_root_leaf(&mut self, leaf: usize) -> Edge {
+        let ((op, data), (declined, x)) = (self.leaf(Kind::LeafOrJump, leaf, 0), self.new_edge());
+        let result = self.result_of(self.root.holder, self.root.signature());
+        self.emit_result(Op { x, ..op }, data, self.frame.len(), result);
         self.split();
         declined
     }
@@ -216,8 +228,9 @@ impl Translator<'_> {
             .filter_map(|class| Some((class, Self::selection(invocation.call, class)?)))
             .filter(|&(_, method)| self.is_callable(method))
             .collect();
-        let is_worth_a_guard =
-            |&(_, method): &(_, MethodRef)| leaf::find(method).is_some() || self.should_inline(request, method);
+        let is_worth_a_guard = |&(_, method): &(_, MethodRef)| {
+            leaf::find(method).is_some() || self.is_char_at(method) || self.should_inline(request, method)
+        };
         let cached = guesses.first().copied().filter(|guess| !is_worth_a_guard(guess));
         guesses.retain(|guess| is_worth_a_guard(guess));
 

@@ -3,8 +3,6 @@
 //! A subroutine (`jsr`) gets a copy of its blocks for each chain of calls that reaches it, so that the translator sees
 //! plain jumps only.
 
-use std::ops::Range;
-
 use classfile::{CpIndex, Instruction, Kind, StackOp};
 use hashbrown::HashMap;
 use runtime::MethodRef;
@@ -30,8 +28,11 @@ impl BlockId {
 
 #[derive(Default)]
 pub struct Block {
-    /// Indices into [`Flow::instructions`].
-    pub span: Range<usize>,
+    pub start: u16,
+    /// The bci of its last instruction.
+    pub last: u16,
+    /// Whether that is an `athrow`.
+    pub throws: bool,
     /// The targets of its last instruction in their order, then the block that it falls into.
     pub successors: SmallVec<[BlockId; 2]>,
     pub handlers: Vec<(Option<CpIndex>, BlockId)>,
@@ -39,7 +40,7 @@ pub struct Block {
     pub rank: u32,
     /// Whether it must be translated before all ways into it are known: the top of a loop, or an exception handler.
     pub is_header: bool,
-    calls: SmallVec<[SubroutineCall; 1]>,
+    calls: Vec<SubroutineCall>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,54 +50,64 @@ struct SubroutineCall {
 }
 
 pub struct Flow {
-    pub instructions: Vec<(u16, Instruction<'static>)>,
+    bytecode: &'static [u8],
+    /// The bci of each call.
+    pub calls: SmallVec<[u16; 16]>,
+    /// The bci, kind and local of each store.
+    stores: SmallVec<[(u16, Kind, u16); 16]>,
     pub blocks: Vec<Block>,
     pub has_headers: bool,
     /// Each local takes one slot whatever its width: first the arguments, then the others that the code uses.
-    slot_of_local: Vec<u32>,
+    slot_of_local: SmallVec<[u32; 16]>,
     /// For each slot, whether any instruction writes it.
     pub is_written: SmallVec<[bool; 16]>,
     /// For each block, a bit for each slot that holds a reference on every path to it.
     references: Vec<u64>,
 }
 
+/// A run of instructions that is entered only at its start.
+#[derive(Clone, Copy)]
+struct Span {
+    start: u16,
+    last: u16,
+    /// Its block outside all subroutines, once that has been reached.
+    block: Option<BlockId>,
+}
+
 /// Makes blocks as they are first reached.
 struct Discovery<'a> {
-    instructions: &'a [(u16, Instruction<'static>)],
-    /// For each bci that starts a block, the index of its instruction and its block outside all subroutines.
-    leaders: Vec<(u32, u32)>,
-    in_subroutines: HashMap<(usize, SmallVec<[SubroutineCall; 1]>), BlockId>,
+    flow: &'a Flow,
+    spans: SmallVec<[Span; 8]>,
+    in_subroutines: Option<HashMap<(usize, Vec<SubroutineCall>), BlockId>>,
     blocks: Vec<Block>,
 }
 
 impl Discovery<'_> {
     fn block_at(&mut self, bci: usize, calls: &[SubroutineCall]) -> BlockId {
-        let fresh = BlockId(self.blocks.len() as u32);
-        let id = if calls.is_empty() {
-            self.leaders[bci].1 = self.leaders[bci].1.min(fresh.0);
-            BlockId(self.leaders[bci].1)
-        } else {
-            *self.in_subroutines.entry((bci, calls.into())).or_insert(fresh)
+        let (fresh, place) =
+            (BlockId(self.blocks.len() as u32), self.spans.partition_point(|span| usize::from(span.start) < bci));
+        let span = &mut self.spans[place];
+        let id = match calls {
+            [] => *span.block.get_or_insert(fresh),
+            _ => *self.in_subroutines.get_or_insert_default().entry((bci, calls.into())).or_insert(fresh),
         };
         if id == fresh {
-            let start = self.leaders[bci].0 as usize;
-            let later = self.instructions[start + 1..].iter();
-            let length = 1 + later.take_while(|(bci, _)| self.leaders[usize::from(*bci)].0 == ABSENT).count();
-            self.blocks.push(Block { span: start..start + length, calls: calls.into(), ..Block::default() });
+            self.blocks.push(Block { start: span.start, last: span.last, calls: calls.into(), ..Block::default() });
         }
         id
     }
 
     fn connect(&mut self, id: usize, code: &classfile::Code<'static>) -> Result<(), Limit> {
-        let (span, mut calls) = (self.blocks[id].span.clone(), self.blocks[id].calls.clone());
-        let (first_bci, last) = (self.instructions[span.start].0, self.instructions[span.end - 1].1);
-        let next_bci = self.instructions.get(span.end).map(|&(bci, _)| bci);
+        let (first_bci, mut calls) = (self.blocks[id].start, self.blocks[id].calls.clone());
+        let (last, next_bci) = self.flow.instruction(self.blocks[id].last);
+        let next_bci = Some(next_bci).filter(|&bci| usize::from(bci) < code.bytecode.len());
         for entry in code.handlers().filter(|entry| (entry.start..entry.end).contains(&first_bci)) {
             let handler = self.block_at(entry.handler.into(), &calls);
             self.blocks[handler.index()].is_header = true;
             self.blocks[id].handlers.push((entry.catch_type, handler));
         }
-        let mut targets: SmallVec<[usize; 2]> = last.targets().collect();
+        let mut successors = SmallVec::new();
+        let mut target = last.target();
         match last {
             Instruction::Jsr(target) => {
                 // A jump or an exception can leave a subroutine without a `ret`. None is recursive, so it has been left.
@@ -107,8 +118,7 @@ impl Discovery<'_> {
             Instruction::Ret(local) => {
                 // While each subroutine starts by storing or dropping its address, the local holds that of the last
                 // one which stored there. Otherwise it could be that of any.
-                let first =
-                    |call: &SubroutineCall| self.instructions[self.leaders[usize::from(call.subroutine)].0 as usize].1;
+                let first = |call: &SubroutineCall| self.flow.instruction(call.subroutine).0;
                 let is_plain = |call| matches!(first(call), Instruction::Store(..) | Instruction::Stack(StackOp::Pop));
                 if calls.len() > 1 && !calls.iter().all(is_plain) {
                     return Err(Limit("nests subroutines that keep their return addresses on the operand stack"));
@@ -116,13 +126,22 @@ impl Discovery<'_> {
                 let stored = calls.iter().rposition(|call| first(call) == Instruction::Store(Kind::Reference, local));
                 let level = stored.or(calls.len().checked_sub(1));
                 if let Some(level) = level.filter(|&level| calls[level].return_address != u16::MAX) {
-                    targets.push(calls[level].return_address.into());
+                    target = Some(calls[level].return_address.into());
                     calls.truncate(level);
                 }
             }
-            _ => targets.extend(next_bci.filter(|_| last.falls_through()).map(usize::from)),
+            _ => {}
         }
-        self.blocks[id].successors = targets.into_iter().map(|target| self.block_at(target, &calls)).collect();
+        if let Some(target) = target {
+            successors.push(self.block_at(target, &calls));
+        }
+        if let Instruction::Switch(switch) = last {
+            successors.extend(switch.cases().map(|(_, target)| self.block_at(target, &calls)));
+        } else if let Some(next) = next_bci.filter(|_| last.falls_through()) {
+            successors.push(self.block_at(next.into(), &calls));
+        }
+        self.blocks[id].successors = successors;
+        self.blocks[id].throws = matches!(last, Instruction::Throw);
         Ok(())
     }
 }
@@ -131,10 +150,12 @@ impl Flow {
     /// Analyses the bytecode of `method`, which is verified or trusted.
     pub fn of(method: MethodRef, code: &classfile::Code<'static>) -> Result<Self, Limit> {
         let mut flow = Self {
-            instructions: Vec::with_capacity(code.bytecode.len() * 2 / 3),
+            bytecode: code.bytecode,
+            calls: SmallVec::new(),
+            stores: SmallVec::new(),
             blocks: Vec::new(),
             has_headers: false,
-            slot_of_local: vec![ABSENT; usize::from(code.max_locals) + 1],
+            slot_of_local: smallvec::smallvec![ABSENT; usize::from(code.max_locals) + 1],
             is_written: SmallVec::new(),
             references: Vec::new(),
         };
@@ -142,21 +163,29 @@ impl Flow {
             flow.use_local(local as u16, false);
             local + argument.slots()
         });
-        let leaders = flow.decode(code);
+        let spans = flow.scan(code);
         let mut discovery =
-            Discovery { instructions: &flow.instructions, leaders, in_subroutines: HashMap::new(), blocks: Vec::new() };
+            Discovery { flow: &flow, blocks: Vec::with_capacity(spans.len()), spans, in_subroutines: None };
         discovery.block_at(0, &[]);
         let (mut next, mut work) = (0, 0);
         while next < discovery.blocks.len() {
             discovery.connect(next, code)?;
             let block = &discovery.blocks[next];
-            work += flow.is_written.len() + code.handlers().len() + 8 * (block.span.len() + block.successors.len());
+            work += flow.is_written.len()
+                + code.handlers().len()
+                + 4 * (usize::from(block.last - block.start) + block.successors.len());
             if work > MAX_WORK || next > MAX_BLOCKS {
                 return Err(Limit("has too many blocks for its locals, handlers and subroutines"));
             }
             next += 1;
         }
         flow.blocks = discovery.blocks;
+        if let [only] = &flow.blocks[..]
+            && only.successors.is_empty()
+            && only.handlers.is_empty()
+        {
+            return Ok(flow);
+        }
         let order = flow.rank_blocks();
         flow.has_headers = flow.blocks.iter().any(|block| block.is_header);
         if flow.has_headers {
@@ -174,37 +203,65 @@ impl Flow {
         self.is_written[*slot as usize] |= writes;
     }
 
-    /// Lists the instructions and the locals. Returns the table of [`Discovery::leaders`].
-    fn decode(&mut self, code: &classfile::Code<'static>) -> Vec<(u32, u32)> {
-        let mut leaders = vec![(ABSENT, ABSENT); code.bytecode.len() + 1];
-        let mut starts_block = true;
-        for (bci, instruction) in code.instructions().map_while(Result::ok) {
-            if std::mem::take(&mut starts_block) {
-                leaders[bci].0 = 0;
-            }
+    /// The instruction at `bci`, and the bci after it.
+    #[inline(always)]
+    pub fn instruction(&self, bci: u16) -> (Instruction<'static>, u16) {
+        let (instruction, next) = classfile::decode(self.bytecode, bci.into()).expect("the bytecode is well formed");
+        (instruction, next as u16)
+    }
+
+    /// The instruction at `bci`, if it is the last of `block`.
+    pub fn ending(&self, block: BlockId, bci: u16) -> Option<Instruction<'static>> {
+        (self.blocks[block.index()].last == bci).then(|| self.instruction(bci).0)
+    }
+
+    /// Notes the locals, stores and calls, and cuts the code wherever control can enter or leave.
+    fn scan(&mut self, code: &classfile::Code<'static>) -> SmallVec<[Span; 8]> {
+        const STARTS_INSTRUCTION: u8 = 1;
+        const STARTS_SPAN: u8 = 2;
+        let mut marks = SmallVec::<[u8; 256]>::from_elem(0, code.bytecode.len() + 1);
+        let marks = &mut marks[..];
+        let mut bci = 0;
+        while usize::from(bci) < code.bytecode.len() {
+            marks[usize::from(bci)] |= STARTS_INSTRUCTION;
+            let (instruction, next) = self.instruction(bci);
             match instruction {
                 Instruction::Load(_, local) | Instruction::Ret(local) => self.use_local(local, false),
-                Instruction::Store(_, local) | Instruction::Increment(local, _) => self.use_local(local, true),
-                _ if instruction.target().is_some() => instruction.targets().for_each(|target| leaders[target].0 = 0),
+                Instruction::Increment(local, _) => self.use_local(local, true),
+                Instruction::Store(kind, local) => {
+                    self.use_local(local, true);
+                    self.stores.push((bci, kind, local));
+                }
+                Instruction::Invoke(..) | Instruction::InvokeDynamic(_) => self.calls.push(bci),
+                Instruction::Switch(switch) => switch.cases().for_each(|(_, target)| marks[target] |= STARTS_SPAN),
                 _ => {}
             }
-            starts_block = instruction.target().is_some() || !instruction.falls_through();
-            self.instructions.push((bci as u16, instruction));
-        }
-        for entry in code.handlers() {
-            [entry.start, entry.end, entry.handler].into_iter().for_each(|bci| leaders[usize::from(bci)].0 = 0);
-        }
-        for (index, &(bci, instruction)) in self.instructions.iter().enumerate() {
-            if leaders[usize::from(bci)].0 != ABSENT {
-                leaders[usize::from(bci)].0 = index as u32;
+            if let Some(target) = instruction.target() {
+                marks[target] |= STARTS_SPAN;
             }
-            if let Instruction::Store(kind, local) = instruction
-                && let Some(covered) = self.covered_slot(kind, local)
-            {
+            if instruction.target().is_some() || !instruction.falls_through() {
+                marks[usize::from(next)] |= STARTS_SPAN;
+            }
+            bci = next;
+        }
+        for bci in code.handlers().flat_map(|entry| [entry.start, entry.end, entry.handler]) {
+            marks[usize::from(bci)] |= STARTS_SPAN;
+        }
+        for &(_, kind, local) in &self.stores {
+            if let Some(covered) = self.covered_slot(kind, local) {
                 self.is_written[covered] = true;
             }
         }
-        leaders
+        let (mut spans, mut span) = (SmallVec::new(), Span { start: 0, last: 0, block: None });
+        for (bci, &mark) in (1..=u16::MAX).zip(&marks[1..code.bytecode.len()]) {
+            if mark & STARTS_SPAN != 0 {
+                spans.push(span);
+                span.start = bci;
+            }
+            span.last = if mark & STARTS_INSTRUCTION != 0 { bci } else { span.last };
+        }
+        spans.push(span);
+        spans
     }
 
     pub fn slot(&self, local: u16) -> usize {
@@ -221,7 +278,7 @@ impl Flow {
     fn rank_blocks(&mut self) -> Vec<BlockId> {
         let mut order = Vec::with_capacity(self.blocks.len());
         // For each block: whether it has been entered, and whether it has been left.
-        let mut seen = vec![(false, false); self.blocks.len()];
+        let mut seen = SmallVec::<[_; 32]>::from_elem((false, false), self.blocks.len());
         let mut path: SmallVec<[(BlockId, usize); 16]> = smallvec::smallvec![(BlockId::ENTRY, 0)];
         seen[0].0 = true;
         while let Some((id, visited)) = path.last_mut() {
@@ -274,14 +331,14 @@ impl Flow {
             let block = &self.blocks[id.index()];
             current.copy_from_slice(&all[id.index() * words..][..words]);
             throughout.copy_from_slice(&current);
-            for index in block.span.clone() {
-                let Instruction::Store(kind, local) = self.instructions[index].1 else { continue };
+            let later = &self.stores[self.stores.partition_point(|&(bci, ..)| bci < block.start)..];
+            for &(bci, kind, local) in later.iter().take_while(|&&(bci, ..)| bci <= block.last) {
                 let writes =
                     [(Some(self.slot(local)), kind == Kind::Reference), (self.covered_slot(kind, local), false)];
                 for (slot, is_reference) in writes.into_iter().filter_map(|(slot, value)| Some((slot?, value))) {
                     set(&mut current, slot, is_reference);
                     // A handler sees the locals as they are before each instruction, so never the last one's store.
-                    if !is_reference && index + 1 < block.span.end {
+                    if !is_reference && bci < block.last {
                         set(&mut throughout, slot, false);
                     }
                 }

@@ -22,29 +22,31 @@ pub enum Next {
 }
 
 impl Translator<'_> {
-    /// Translates the rest of a block, from the instruction with index `first`.
-    pub fn translate_from(&mut self, walk: &mut Walk, id: BlockId, first: usize) {
+    /// Translates the rest of a block, from the instruction at `bci`.
+    pub fn translate_from(&mut self, walk: &mut Walk, id: BlockId, mut bci: u16) {
         let (flow, block) = (walk.flow, &walk.flow.blocks[id.index()]);
-        for index in first..block.span.end {
-            let (bci, instruction) = flow.instructions[index];
-            let rest = &flow.instructions[index + 1..block.span.end];
+        while bci <= block.last {
             self.site.bci = bci;
-            match self.instruction(walk, id, instruction, rest.first().map(|&(_, next)| next)) {
+            let instruction;
+            (instruction, bci) = flow.instruction(bci);
+            match self.instruction(walk, id, instruction, bci) {
                 Next::Instruction => {}
                 Next::Nowhere => return,
                 Next::Paths(paths) => {
                     // What a path returns often decides the branch after it.
-                    let is_last = matches!(rest, [] | [(_, Instruction::Return(_) | Instruction::Goto(_))]);
+                    let ending = flow.ending(id, bci);
+                    let is_last =
+                        bci > block.last || matches!(ending, Some(Instruction::Return(_) | Instruction::Goto(_)));
                     let decides = |path: &Edge| {
                         matches!(path.frame().last(), Some(Value { location: Location::Constant(_), .. }))
                     };
-                    let is_test = matches!(rest, [(_, Instruction::If(..) | Instruction::IfNull(..))]);
+                    let is_test = matches!(ending, Some(Instruction::If(..) | Instruction::IfNull(..)));
                     if is_last || is_test && paths.len() <= MAX_BRANCH_COPIES && paths.iter().any(decides) {
                         let site = self.site;
                         for path in paths.into_iter().rev() {
                             self.site = site;
                             self.resume(path);
-                            self.translate_from(walk, id, index + 1);
+                            self.translate_from(walk, id, bci);
                         }
                         return;
                     }
@@ -57,15 +59,8 @@ impl Translator<'_> {
         self.arrive(walk, block.successors[0]);
     }
 
-    /// `following` is the next instruction, if it is in the same block.
-    #[inline]
-    fn instruction(
-        &mut self,
-        walk: &mut Walk,
-        id: BlockId,
-        instruction: Instruction,
-        following: Option<Instruction>,
-    ) -> Next {
+    #[inline(always)]
+    fn instruction(&mut self, walk: &mut Walk, id: BlockId, instruction: Instruction, next_bci: u16) -> Next {
         use Instruction as I;
         let (body, flow) = (&walk.body, walk.flow);
         match instruction {
@@ -87,7 +82,7 @@ impl Translator<'_> {
             I::Convert(from, to) => {
                 self.unary(Key::Convert(from, to).kind(), Value::at_home(to).with(Facts::in_range(to)))
             }
-            I::Compare { kind, nan } => match following {
+            I::Compare { kind, nan } => match flow.ending(id, next_bci) {
                 Some(I::If(condition, _)) => return self.branch_on_comparison(walk, id, kind, condition, nan),
                 _ => self.binary(comparison(kind, nan), Value::at_home(Sort::Narrow)),
             },
@@ -105,7 +100,7 @@ impl Translator<'_> {
             }
             I::NewMultiArray(_, dimensions) => self.new_nested_arrays(dimensions.into()),
             I::CheckCast(index) => self.check_cast(Self::resolved_class(body, index)),
-            I::InstanceOf(index) => match (Self::resolved_class(body, index), following) {
+            I::InstanceOf(index) => match (Self::resolved_class(body, index), flow.ending(id, next_bci)) {
                 (Some(class), Some(I::If(condition @ (Condition::Eq | Condition::Ne), _)))
                     if self.is_instance(class).is_none() =>
                 {

@@ -19,7 +19,6 @@ mod value;
 
 use std::fmt;
 
-use classfile::Instruction;
 use hashbrown::HashMap;
 use heap::{Anchor, ClassId, Ref};
 use runtime::thread::RED_ZONE_SLOTS;
@@ -83,7 +82,7 @@ fn translate(vm: &Vm, method: MethodRef, earlier: Option<&Code>) -> Result<&'sta
         vm,
         root: method,
         optimizes: earlier.is_some(),
-        out: Output::default(),
+        out: Output::sized_for(method, earlier.is_some()),
         frame: Vec::with_capacity(16),
         frame_slots: 0,
         site: Site::default(),
@@ -102,12 +101,7 @@ fn translate(vm: &Vm, method: MethodRef, earlier: Option<&Code>) -> Result<&'sta
     let (laid, out) = out.lay_out(earlier.is_some());
     let home = vm.loader(method.holder.home);
     let arena = &home.arena;
-    let new_profiles = || {
-        let is_call =
-            |instruction: &Instruction| matches!(instruction, Instruction::Invoke(..) | Instruction::InvokeDynamic(_));
-        let calls: Vec<_> = plan.instructions().iter().filter(|(_, instruction)| is_call(instruction)).collect();
-        arena.keep_all(calls.into_iter().map(|&(bci, _)| CallProfile { bci, ..CallProfile::default() }))
-    };
+    let new_profiles = || arena.keep_all(plan.calls().iter().map(|&bci| CallProfile { bci, ..CallProfile::default() }));
     let code = Code {
         method,
         frame_slots: frame_slots as u32,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use classfile::CpIndex;
+use runtime::MethodRef;
 
 use super::value::{Location, Value};
 use super::{Limit, Translator};
@@ -54,6 +55,20 @@ pub struct Output {
     producer: Option<usize>,
 }
 
+impl Output {
+    /// Has room for what most methods of this size need, as growing costs more than translating.
+    pub fn sized_for(method: MethodRef, inlines: bool) -> Self {
+        let ops = 8 + method.body().code().map_or(0, |code| code.bytecode.len()) + if inlines { 256 } else { 0 };
+        Self {
+            ops: Vec::with_capacity(ops),
+            chunks: Vec::with_capacity(ops / 2),
+            order: Vec::with_capacity(ops / 2),
+            maps: Vec::with_capacity(ops * 2),
+            ..Self::default()
+        }
+    }
+}
+
 /// A path that has been translated up to a label, where it can be taken up again.
 pub struct Edge {
     label: Label,
@@ -98,8 +113,15 @@ impl Translator<'_> {
 
     fn site_with_map(&mut self) -> Site {
         let (start, maps) = (self.out.maps.len(), &mut self.out.maps);
-        maps.push(Slot(0));
-        maps.extend(self.frame.iter().enumerate().filter(|(_, value)| value.is_root()).map(|(home, _)| Slot::at(home)));
+
+        // A store for every slot, kept only for a reference, is quicker than a branch that cannot be predicted.
+        maps.resize(start + 1 + self.frame.len(), Slot(0));
+        let mut end = start + 1;
+        for (home, value) in self.frame.iter().enumerate() {
+            maps[end] = Slot::at(home);
+            end += usize::from(value.is_root());
+        }
+        maps.truncate(end);
         maps[start] = Slot::at(maps.len() - start - 1);
         if start > 0 && maps[self.out.last_map..start] == maps[start..] {
             maps.truncate(start);

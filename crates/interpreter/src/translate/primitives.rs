@@ -1,6 +1,6 @@
 //! Methods of the JDK that are single ops, or less.
 
-use classfile::BasicType;
+use classfile::{BasicType, Operator};
 use runtime::{LoaderId, MethodRef};
 
 use super::Translator;
@@ -19,6 +19,8 @@ pub enum Primitive {
     UnsafeGet(BasicType),
     UnsafePut(BasicType),
     CompareAndSet(Kind),
+    /// Reads or writes a UTF-16 unit in the bytes of a string. The JDK has checked the index.
+    Utf16Unit,
     GetClass,
     CurrentThread,
     /// Whether its argument is a constant, which the JDK asks to skip work that only helps when it is not.
@@ -40,6 +42,7 @@ impl Primitive {
         match (class, name) {
             (b"jdk/internal/misc/Unsafe", _) => Self::of_unsafe(method),
             (b"java/lang/Object", b"getClass") => Some(Self::GetClass),
+            (b"java/lang/StringUTF16", b"getChar" | b"putChar") => Some(Self::Utf16Unit),
             (b"java/lang/Thread", b"currentThread") => Some(Self::CurrentThread),
             (b"java/lang/invoke/MethodHandleImpl", b"isCompileConstant") => Some(Self::IsConstant),
             (b"java/lang/Float", b"floatToRawIntBits" | b"intBitsToFloat")
@@ -118,14 +121,22 @@ impl Translator<'_> {
             Primitive::Op(kind) => self.binary(kind, result.expect("an op has a result")),
             Primitive::Reinterpret | Primitive::Nothing => {}
             Primitive::IsConstant => self.replace(1, Value::int(self.constant(first).is_some().into())),
-            Primitive::UnsafeGet(basic) => {
-                let op = self.unsafe_access(first + 1, |place| Key::Load(place, basic));
-                self.emit_result(op, None, count, result);
-            }
-            Primitive::UnsafePut(basic) => {
-                let op = self.unsafe_access(first + 1, |place| Key::Store(place, basic));
-                let d = self.slot(first + 3);
-                self.emit(Op { d, ..op });
+            Primitive::UnsafeGet(basic) => self.unsafe_get(first + 1, basic, result),
+            Primitive::UnsafePut(basic) => self.unsafe_put(first + 1, basic, first + 3),
+            Primitive::Utf16Unit => {
+                self.push(self.copy_of(first));
+                self.push(self.copy_of(first + 1));
+                self.unary(Kind::I2L, Value::at_home(Sort::Wide));
+                for (operator, constant) in [(Operator::Mul, size_of::<u16>()), (Operator::Add, heap::layout::ELEMENTS)]
+                {
+                    self.push(Value::constant(Sort::Wide, constant as u64));
+                    self.arithmetic(classfile::Kind::Long, operator);
+                }
+                if result.is_some() {
+                    self.unsafe_get(self.operand(1), BasicType::Char, result)
+                } else {
+                    self.unsafe_put(self.operand(1), BasicType::Char, first + 2)
+                }
             }
             Primitive::CompareAndSet(kind) => {
                 let [a, b, expected, new] = [1, 2, 3, 4].map(|argument| self.slot(first + argument));
@@ -142,6 +153,17 @@ impl Translator<'_> {
                 _ => self.unary(Kind::GetClass, non_null.unwrap_or(Value::at_home(Sort::Reference))),
             },
         }
+    }
+
+    fn unsafe_get(&mut self, object: usize, basic: BasicType, result: Option<Value>) {
+        let op = self.unsafe_access(object, |place| Key::Load(place, basic));
+        self.emit_result(op, None, 2, result);
+    }
+
+    fn unsafe_put(&mut self, object: usize, basic: BasicType, value: usize) {
+        let op = self.unsafe_access(object, |place| Key::Store(place, basic));
+        let d = self.slot(value);
+        self.emit(Op { d, ..op });
     }
 
     /// An op for the object at `object` and the offset after it. With a constant offset, it is that of a field.

@@ -118,8 +118,9 @@ impl Value {
         Self { facts, ..self }
     }
 
+    #[inline]
     pub fn is_root(&self) -> bool {
-        self.location == Location::Home && self.sort == Sort::Reference
+        matches!(self.location, Location::Home) & (self.sort == Sort::Reference)
     }
 }
 
