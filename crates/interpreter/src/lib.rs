@@ -11,6 +11,7 @@
 #[cfg(feature = "count-ops")]
 mod census;
 mod code;
+pub mod continuation;
 mod core;
 mod disassemble;
 mod exec;

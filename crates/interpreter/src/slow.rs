@@ -11,7 +11,7 @@ use crate::core::Core;
 use crate::leaf::Arguments;
 use crate::op::{Key, Kind, Linkage, Op, Place, Relation, Slot};
 use crate::stack::Activation;
-use crate::{handles, inline_cache, resolve, unwind};
+use crate::{continuation, handles, inline_cache, resolve, unwind};
 
 /// The `x` of a [`Kind::Native`] for which no function was found.
 pub const UNBOUND: i32 = -1;
@@ -51,10 +51,7 @@ fn attempt(t: &Thread, core: &Core, here: Activation) -> JResult<Activation> {
         (Kind::NewArray, _) => {
             Ok(give_object(t, here, new::nested_arrays(t, class_operand(), &[here.fp.get(op.a) as i32])?))
         }
-        (Kind::MonitorEnter, _) => {
-            monitor::enter(t, t.handle(a()?).expect("it is not null"));
-            Ok(here.next(1))
-        }
+        (Kind::MonitorEnter, _) => Ok(continuation::enter_monitor(t, here, t.handle(a()?).expect("it is not null"))),
         (Kind::MonitorExit, _) => monitor::exit(t, a()?).map(|()| here.next(1)),
         (Kind::GetClass, _) => {
             let class = vm.class_of(a()?);
@@ -141,7 +138,8 @@ fn call_native(t: &Thread, here: Activation) -> JResult<Activation> {
     }
     let slots = op.a.index()..op.a.index() + op.b.index();
     let arguments: SmallVec<[u64; 8]> = slots.map(|index| here.fp.get(Slot::at(index))).collect();
-    Ok(give(here, (t.vm().services.call_native)(t, NativeId(op.x as u32), &arguments)?))
+    let result = (t.vm().services.call_native)(t, NativeId(op.x as u32), &arguments)?;
+    Ok(if continuation::has_left(t) { continuation::way_out(t) } else { give(here, result) })
 }
 
 #[cold]

@@ -25,7 +25,7 @@ pub const LINK_SLOTS: usize = 2;
 
 /// An entry frame holds the result, then the top frame from before it.
 pub const RESULT: Slot = Slot(0);
-const ENTRY_SLOTS: usize = 3;
+pub const ENTRY_SLOTS: usize = 3;
 
 /// What an entry frame appears to run: a call, then the ops to which that returns or throws.
 static ENTRY_CODE: [Op; 4] = [
@@ -44,6 +44,12 @@ static ENTRY_CODE: [Op; 4] = [
 pub struct Fp(NonNull<u64>);
 
 impl Fp {
+    /// # Safety
+    /// `slots` must be where a frame starts, or has room to, for as long as the result is used.
+    pub unsafe fn new(slots: NonNull<u64>) -> Self {
+        Self(slots)
+    }
+
     #[inline(always)]
     pub fn get(self, slot: Slot) -> u64 {
         // SAFETY: see the type's documentation. The stack starts out zeroed, so no slot is uninitialized.
@@ -203,9 +209,13 @@ impl EntryFrame {
         unsafe { self.saved().read() }
     }
 
+    pub fn callee_frame(self) -> Fp {
+        self.0.add(ENTRY_SLOTS + LINK_SLOTS)
+    }
+
     /// Makes the frame of the method that is being called, whose first op is `entry`.
     pub fn callee(self, entry: Ip) -> Activation {
-        let fp = self.0.add(ENTRY_SLOTS + LINK_SLOTS);
+        let fp = self.callee_frame();
         fp.link(entry, Ip::of_static(&ENTRY_CODE).add(CALL_CELLS));
         Activation { ip: entry, fp }
     }
@@ -223,9 +233,11 @@ impl EntryFrame {
     }
 }
 
-/// Visits the Java frames of `t` from the top down.
+/// Visits the Java frames of `t` from the top down. Those of a virtual thread end where its carrier's begin.
 pub fn walk_frames(t: &Thread, visit: FrameVisitor) {
-    let _ = Activation::and_below(Activation::top(t)).try_for_each(|frame| frame.methods().try_for_each(&mut *visit));
+    let bottom = t.mount.get().map_or(0, |mount| mount.thread_bottom);
+    let mut frames = Activation::and_below(Activation::top(t)).take_while(|frame| frame.fp.address() >= bottom);
+    let _ = frames.try_for_each(|frame| frame.methods().try_for_each(&mut *visit));
 }
 
 /// Adds what the frames of `t` keep alive.

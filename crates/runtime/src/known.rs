@@ -153,6 +153,23 @@ known! {
     thread_field_holder = b"java/lang/Thread$FieldHolder" {
         holder_status: i32 = "threadStatus",
     }
+    virtual_thread = b"java/lang/VirtualThread" {
+        virtual_state: i32 = "state",
+        virtual_notified: bool = "notified",
+        virtual_timeout: i64 = "timeout",
+        virtual_on_waiting_list: bool = "onWaitingList",
+        virtual_next: Object = "next",
+        virtual_is_queued: bool = "isInMonitorQueue" "Z",
+    }
+    continuation = b"jdk/internal/vm/Continuation" {
+        continuation_tail: Object = "tail",
+    }
+    stack_chunk = b"jdk/internal/vm/StackChunk" {
+        // To the JDK, a chunk is empty while `sp` equals `bottom`, which stays zero.
+        chunk_is_full: i32 = "sp",
+        chunk_words: Object = "words" "[J",
+        chunk_objects: Object = "objects" "[Ljava/lang/Object;",
+    }
     reference = b"java/lang/ref/Reference" {
         reference_referent: Object = "referent",
         reference_next: Object = "next",

@@ -46,6 +46,24 @@ pub struct TopFrame {
     pub slots: NonNull<u64>,
 }
 
+/// A continuation that is running on a thread's stack.
+#[derive(Clone, Copy, Debug)]
+pub struct Mount {
+    pub continuation: Handle,
+    /// The address of its lowest frame.
+    pub bottom: usize,
+    /// The same for the virtual thread that it is or runs in, and zero if there is none.
+    pub thread_bottom: usize,
+    /// How many of the thread's locks were taken outside it.
+    pub outer_locks: usize,
+}
+
+impl Mount {
+    pub fn is_virtual(self) -> bool {
+        self.bottom == self.thread_bottom
+    }
+}
+
 pub struct Thread {
     vm: NonNull<Vm>,
     pub id: ThreadId,
@@ -60,6 +78,8 @@ pub struct Thread {
     pub skips_handlers: Cell<bool>,
     /// The permit of `LockSupport.park`.
     pub permit: Cell<bool>,
+    /// The innermost continuation that is running here.
+    pub mount: Cell<Option<Mount>>,
     /// How many critical sections keep the running continuation on this thread.
     pub pins: Cell<u32>,
     /// How often it has waited for a monitor, and how often for a notification, a permit or a time.
@@ -93,6 +113,7 @@ impl Thread {
             is_daemon: Cell::new(false),
             skips_handlers: Cell::new(false),
             permit: Cell::new(false),
+            mount: Cell::new(None),
             pins: Cell::new(0),
             times_blocked: Cell::new(0),
             times_waited: Cell::new(0),
@@ -142,7 +163,8 @@ impl Thread {
         Ok(())
     }
 
-    /// Visits this thread's frames from the top down, hidden ones included.
+    /// Visits this thread's frames from the top down, hidden ones included. While it carries a virtual thread, these
+    /// are the frames of that one.
     #[inline]
     pub fn walk_frames(&self, mut visit: impl FnMut(Frame) -> ControlFlow<()>) {
         (self.vm().services.walk_frames)(self, &mut visit);

@@ -21,15 +21,15 @@ public final class StackWalk implements Spliterator<StackFrame> {
     private int next;
     private boolean closed;
 
-    public StackWalk(Set<Option> options) {
+    public StackWalk(Object walker, Set<Option> options) {
         retainsClasses = options.contains(Option.RETAIN_CLASS_REFERENCE);
         boolean drops = false;
         for (Option option : options) {
             drops |= option.name().equals("DROP_METHOD_INFO");
         }
         dropsMethods = drops;
-        Object[] frames =
-                capture(options.contains(Option.SHOW_HIDDEN_FRAMES), options.contains(Option.SHOW_REFLECT_FRAMES));
+        Object[] frames = capture(
+                walker, options.contains(Option.SHOW_HIDDEN_FRAMES), options.contains(Option.SHOW_REFLECT_FRAMES));
         classes = (Class<?>[]) frames[0];
         places = (int[]) frames[1];
     }
@@ -75,7 +75,7 @@ public final class StackWalk implements Spliterator<StackFrame> {
 
     public static native Class<?> callerClass();
 
-    private static native Object[] capture(boolean showHidden, boolean showReflection);
+    private static native Object[] capture(Object walker, boolean showHidden, boolean showReflection);
 
     private static native StackTraceElement describe(Class<?> holder, int place);
 

@@ -44,6 +44,8 @@ impl Primitive {
             (b"java/lang/Object", b"getClass") => Some(Self::GetClass),
             (b"java/lang/StringUTF16", b"getChar" | b"putChar") => Some(Self::Utf16Unit),
             (b"java/lang/Thread", b"currentThread") => Some(Self::CurrentThread),
+            // There is no debugger to tell.
+            (b"java/lang/VirtualThread", _) if name.starts_with(b"notifyJvmti") => Some(Self::Nothing),
             (b"java/lang/invoke/MethodHandleImpl", b"isCompileConstant") => Some(Self::IsConstant),
             (b"java/lang/Float", b"floatToRawIntBits" | b"intBitsToFloat")
             | (b"java/lang/Double", b"doubleToRawLongBits" | b"longBitsToDouble") => Some(Self::Reinterpret),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use interpreter::continuation;
 use runtime::class::Traits;
 use runtime::native::Native;
 use runtime::{Handle, JResult, Thread, monitor, natives, new, string, throw};
@@ -36,6 +37,9 @@ fn clone(t: &Thread, this: Handle) -> JResult<Handle> {
 }
 
 fn wait(t: &Thread, this: Handle, millis: i64) -> JResult<()> {
+    if millis >= 0 && continuation::try_wait(t, this, millis) {
+        return Ok(());
+    }
     let millis = u64::try_from(millis).map_err(|_| throw::illegal_argument(t, "timeout value is negative"))?;
     monitor::wait(t, this, if millis == 0 { None } else { deadline_after(Duration::from_millis(millis)) })
 }

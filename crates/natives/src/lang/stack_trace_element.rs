@@ -60,7 +60,10 @@ pub fn describe(t: &Thread, frame: Frame) -> JResult<Handle> {
 
 /// The visible frames of any thread, with a handle to each class, as the thread may move on and let it unload.
 pub fn snapshot(t: &Thread, thread: &Thread) -> Vec<Frame> {
-    let mut frames = thread.frames();
+    visible(t, interpreter::continuation::carrier_frames(thread))
+}
+
+pub fn visible(t: &Thread, mut frames: Vec<Frame>) -> Vec<Frame> {
     frames.retain(|frame| !frame.method.is_hidden());
     frames.iter().for_each(|frame| _ = frame.method.holder.mirror(t));
     frames

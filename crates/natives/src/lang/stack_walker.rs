@@ -28,15 +28,19 @@ fn is_walker(frame: &Frame) -> bool {
     frame.method.holder.name == "java/lang/StackWalker" || frame.method.holder.has(Traits::STUB)
 }
 
-/// The classes and the places of the frames below the walker's own.
-fn capture(t: &Thread, show_hidden: bool, show_reflection: bool) -> JResult<Handle> {
+/// The classes and the places of the frames below the walker's own, or of those of its continuation.
+fn capture(t: &Thread, walker: Handle, show_hidden: bool, show_reflection: bool) -> JResult<Handle> {
     let is_shown = |Frame { method, .. }: &Frame| {
         !method.holder.has(Traits::STUB)
             && (show_hidden || !method.is_hidden() && (show_reflection || !is_reflection_class(method.holder)))
     };
     let place = |Frame { method, bci }| (method.holder, u32::from(method.index) << 16 | u32::from(bci));
+    let frames = match t.vm().follow(t.raw(walker), &["continuation"]).and_then(|it| t.handle(it)) {
+        Some(continuation) => interpreter::continuation::frames_of(t, continuation),
+        None => t.frames(),
+    };
     let (classes, places): (Vec<_>, Vec<_>) =
-        t.frames().into_iter().skip_while(is_walker).filter(is_shown).map(place).unzip();
+        frames.into_iter().skip_while(is_walker).filter(is_shown).map(place).unzip();
     let parts = [class_array(t, &classes)?, new::primitive_array(t, &places)?];
     new::array_from(t, t.known().object_array.get(), parts, Ok)
 }

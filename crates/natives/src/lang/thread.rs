@@ -122,9 +122,12 @@ pub fn all_threads(t: &Thread) -> JResult<Handle> {
 }
 
 fn stack_trace(t: &Thread, this: Handle) -> JResult<Option<Handle>> {
-    let is_mounted = |thread: &Thread| t.heap().anchored(thread.current) == t.raw(this);
-    let carrier = || t.vm().scheduler.find(is_mounted);
-    t.vm().thread_of(t.raw(this)).or_else(carrier).map(|thread| describe_all(t, &snapshot(t, &thread))).transpose()
+    let carries_it = |it: &Thread| it.mount.get().is_some() && t.heap().anchored(it.current) == t.raw(this);
+    let frames = match t.vm().thread_of(t.raw(this)) {
+        Some(thread) => Some(snapshot(t, &thread)),
+        None => t.vm().scheduler.find(carries_it).map(|carrier| stack_trace_element::visible(t, carrier.frames())),
+    };
+    frames.map(|frames| describe_all(t, &frames)).transpose()
 }
 
 fn dump_threads(t: &Thread, threads: Handle) -> JResult<Handle> {

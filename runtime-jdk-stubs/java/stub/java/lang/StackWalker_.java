@@ -16,12 +16,12 @@ public final class StackWalker_ {
 
     @Body
     <T> T walk(Function<? super Stream<StackFrame>, ? extends T> function) {
-        return new StackWalk(options).apply(Objects.requireNonNull(function));
+        return new StackWalk(this, options).apply(Objects.requireNonNull(function));
     }
 
     @Body
     void forEach(Consumer<? super StackFrame> action) {
-        new StackWalk(options).forEachRemaining(Objects.requireNonNull(action));
+        new StackWalk(this, options).forEachRemaining(Objects.requireNonNull(action));
     }
 
     @Body

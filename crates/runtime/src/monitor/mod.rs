@@ -3,6 +3,8 @@
 //! An object's header says only that it is locked; the owner has it on its stack of locks, once for each entry. Queues
 //! exist only while some thread is in them, in a table keyed by the object's identity hash.
 
+pub mod unmounted;
+
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -23,32 +25,50 @@ pub struct Lock {
     pub is_outermost: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Waiter {
+    Platform(ThreadId),
+    Unmounted(Anchor),
+}
+
 struct Queues {
     object: Anchor,
     hash: u64,
     /// Threads that want the monitor, and whether each has already been woken in vain.
     entering: VecDeque<(ThreadId, bool)>,
-    waiting: VecDeque<ThreadId>,
+    /// Virtual threads that want it.
+    unmounted: VecDeque<Anchor>,
+    waiting: VecDeque<Waiter>,
     /// The thread to which the monitor was handed, and which has not run since.
     heir: Option<ThreadId>,
 }
 
 #[derive(Default)]
-pub(crate) struct Monitors(RefCell<HashTable<Queues>>);
+pub(crate) struct Monitors {
+    queues: RefCell<HashTable<Queues>>,
+    unblocked: unmounted::Unblocked,
+}
 
 /// Runs `edit` on the queues of `object`, and keeps them, and the header's bit, only while they are in use.
 fn with_queues<R>(vm: &Vm, object: Ref, edit: impl FnOnce(&mut Queues) -> R) -> R {
     let hash = u64::from(vm.identity_hash(object)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut table = vm.monitors.0.borrow_mut();
+    let mut table = vm.monitors.queues.borrow_mut();
     let entry = table.entry(hash, |queues| vm.heap.anchored(queues.object) == object, |queues| queues.hash);
     let mut entry = entry.or_insert_with(|| {
         let object = vm.heap.anchor(object, Hold::Strong);
-        Queues { object, hash, entering: VecDeque::new(), waiting: VecDeque::new(), heir: None }
+        Queues {
+            object,
+            hash,
+            entering: VecDeque::new(),
+            unmounted: VecDeque::new(),
+            waiting: VecDeque::new(),
+            heir: None,
+        }
     });
     let queues = entry.get_mut();
     let result = edit(queues);
     let status = vm.heap.status(object);
-    if queues.entering.is_empty() && queues.waiting.is_empty() && queues.heir.is_none() {
+    if queues.entering.is_empty() && queues.unmounted.is_empty() && queues.waiting.is_empty() && queues.heir.is_none() {
         status.set(status.get() & !HAS_WAITERS);
         vm.heap.release(entry.remove().0.object);
     } else {
@@ -158,6 +178,7 @@ fn release(vm: &Vm, object: Ref) {
     let status = vm.heap.status(object);
     let next = (status.get() & HAS_WAITERS != 0).then(|| {
         with_queues(vm, object, |queues| {
+            queues.unmounted.pop_front().into_iter().for_each(|thread| unmounted::unblock(vm, thread));
             let (next, has_lost) = *queues.entering.front()?;
             queues.heir = has_lost.then_some(next);
             Some((next, has_lost))
@@ -178,6 +199,17 @@ pub fn exit_if_owned(t: &Thread, object: Ref) -> bool {
         release(t.vm(), object);
     }
     place.is_some()
+}
+
+/// Leaves the monitor that `t` entered last. Returns whether there was one.
+pub fn exit_latest(t: &Thread) -> bool {
+    let latest = t.locks.borrow().last().map(|lock| lock.object.get());
+    latest.is_some_and(|object| exit_if_owned(t, object))
+}
+
+/// What a wait throws when it is interrupted.
+pub fn interrupted(t: &Thread) -> crate::Thrown {
+    throw::without_message(t, "java/lang/InterruptedException")
 }
 
 fn not_owner(t: &Thread) -> crate::Thrown {
@@ -212,12 +244,11 @@ pub fn owner(vm: &Vm, object: Ref) -> Option<Rc<Thread>> {
 
 /// `Object.wait` (JLS 17.2.1).
 pub fn wait(t: &Thread, object: Handle, deadline: Option<Instant>) -> JResult<()> {
-    let interrupted = || throw::without_message(t, "java/lang/InterruptedException");
     if !is_owned_by(t, t.raw(object)) {
         return Err(not_owner(t));
     }
     if t.take_interrupt() {
-        return Err(interrupted());
+        return Err(interrupted(t));
     }
     // The entries come back in their old places, which keeps the stack of locks in step with the frames.
     let places: Vec<_> = {
@@ -227,14 +258,16 @@ pub fn wait(t: &Thread, object: Handle, deadline: Option<Instant>) -> JResult<()
         locks.retain(|lock| lock.object.get() != t.raw(object));
         places
     };
-    with_queues(t.vm(), t.raw(object), |queues| queues.waiting.push_back(t.id));
+    with_queues(t.vm(), t.raw(object), |queues| queues.waiting.push_back(Waiter::Platform(t.id)));
     release(t.vm(), t.raw(object));
     t.blocker.set(t.raw(object));
     let was_notified = loop {
         block(t, Wait::Notification, deadline);
         let gives_up = t.is_interrupted() || deadline.is_some_and(|deadline| deadline <= Instant::now());
         let outcome = with_queues(t.vm(), t.raw(object), |queues| {
-            let Some(place) = queues.waiting.iter().position(|&id| id == t.id) else { return Some(true) };
+            let Some(place) = queues.waiting.iter().position(|&it| it == Waiter::Platform(t.id)) else {
+                return Some(true);
+            };
             gives_up.then(|| {
                 queues.waiting.remove(place);
                 queues.entering.push_back((t.id, false));
@@ -252,7 +285,7 @@ pub fn wait(t: &Thread, object: Handle, deadline: Option<Instant>) -> JResult<()
         locks.insert(place, Lock { object: Cell::new(t.raw(object)), is_outermost: count == 0 });
     }
     drop(locks);
-    if !was_notified && t.take_interrupt() { Err(interrupted()) } else { Ok(()) }
+    if !was_notified && t.take_interrupt() { Err(interrupted(t)) } else { Ok(()) }
 }
 
 /// `Object.notify` with a `count` of one, and `notifyAll` with `usize::MAX` (JLS 17.2.2).
@@ -262,7 +295,15 @@ pub fn notify(t: &Thread, object: Ref, count: usize) -> JResult<()> {
     }
     if t.heap().status(object).get() & HAS_WAITERS != 0 {
         with_queues(t.vm(), object, |queues| {
-            for id in queues.waiting.drain(..count.min(queues.waiting.len())) {
+            for waiter in queues.waiting.drain(..count.min(queues.waiting.len())) {
+                let id = match waiter {
+                    Waiter::Platform(id) => id,
+                    Waiter::Unmounted(thread) => {
+                        queues.unmounted.push_back(thread);
+                        unmounted::notify(t.vm(), thread);
+                        continue;
+                    }
+                };
                 queues.entering.push_back((id, false));
                 // It stays blocked, but now for the monitor.
                 if let Some(thread) = t.vm().scheduler.thread(id).filter(|thread| thread.wait().is_some()) {
@@ -277,7 +318,5 @@ pub fn notify(t: &Thread, object: Ref, count: usize) -> JResult<()> {
 
 /// Leaves every monitor that the thread still owns.
 pub fn exit_all(t: &Thread) {
-    while let Some(&object) = owned_by(t).last() {
-        exit_if_owned(t, object);
-    }
+    while exit_latest(t) {}
 }
