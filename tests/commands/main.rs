@@ -6,3 +6,4 @@ mod host;
 mod launching;
 mod mutants;
 mod natives;
+mod profiling;

@@ -84,8 +84,17 @@ impl Vm {
                 Ok(())
             });
         }
+        let is_profiling = diagnostics.profile.is_some();
         let session = self.enter(move |t| explain::Session::start(t, &diagnostics))?;
-        session.map_err(|cause| Error::Host("write".into(), cause))
+        let session = session.map_err(|cause| Error::Host("write".into(), cause))?;
+        if is_profiling {
+            let session = session.clone();
+            interpreter::on_tick(&self.runtime, move |t, _| {
+                session.tick(t);
+                Ok(())
+            });
+        }
+        Ok(session)
     }
 
     /// Runs `job` on the main thread, and the other threads beside it until it returns.

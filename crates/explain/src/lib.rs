@@ -7,6 +7,7 @@ mod cause;
 mod deadlock;
 mod leaks;
 mod narrative;
+mod profile;
 mod record;
 mod recorder;
 mod report;
@@ -27,6 +28,7 @@ pub use deadlock::HEADLINE as DEADLOCK_HEADLINE;
 pub use xlog::Log;
 
 use narrative::Narrative;
+use profile::Profile;
 use record::{Fact, Record};
 use recorder::Recorder;
 
@@ -50,6 +52,8 @@ pub struct Diagnostics {
     pub events: Option<PathBuf>,
     /// Where to write the HTML report.
     pub report: Option<PathBuf>,
+    /// Where to write a profile of Java methods, as folded stacks.
+    pub profile: Option<PathBuf>,
 }
 
 /// A file that is being written. The first error is kept for the end, as an observer cannot fail.
@@ -91,6 +95,7 @@ struct Sinks {
 pub struct Session {
     recorder: RefCell<Recorder>,
     sinks: RefCell<Sinks>,
+    profile: RefCell<Option<(Output, Profile)>>,
     usage: RefCell<leaks::Usage>,
     has_sought_leaks: Cell<bool>,
     has_leak: Cell<bool>,
@@ -114,6 +119,9 @@ impl Session {
         }
         if seeks_leaks {
             session.seek_leaks(vm, diagnostics.leaks.clone());
+        }
+        if let Some(path) = &diagnostics.profile {
+            session.start_profile(vm, Output::create(path)?);
         }
         let own = session.clone();
         deadlock::watch(vm, move |thread, deadlock| {
@@ -157,6 +165,23 @@ impl Session {
         });
     }
 
+    fn start_profile(self: &Rc<Self>, vm: &Vm, output: Output) {
+        self.profile.replace(Some((output, Profile::start())));
+        let own = self.clone();
+        vm.observe(move |t, event| {
+            if let (Event::Collected(collection), Some((_, profile))) = (event, &mut *own.profile.borrow_mut()) {
+                profile.add_collection(t, collection.duration);
+            }
+        });
+    }
+
+    /// Lets the profiler look at the running thread. The interpreter calls this every few microseconds.
+    pub fn tick(&self, t: &Thread) {
+        if let Some((_, profile)) = &mut *self.profile.borrow_mut() {
+            profile.sample_if_due(t);
+        }
+    }
+
     fn publish(&self, t: &Thread, fact: Fact) {
         let record = Record { time: t.vm().started.elapsed().as_micros() as u64, thread: t.name(), fact };
         let Sinks { narrative, events, report } = &mut *self.sinks.borrow_mut();
@@ -178,6 +203,10 @@ impl Session {
         events.map(Output::close).transpose()?;
         if let Some((mut output, records)) = report {
             output.write(|file| report::write(file, &records));
+            output.close()?;
+        }
+        if let Some((mut output, profile)) = self.profile.take() {
+            output.write(|file| profile.write(file));
             output.close()?;
         }
         Ok(if self.has_leak.get() && exit_code == 0 { LEAK_EXIT_CODE } else { exit_code })

@@ -33,12 +33,14 @@ pub struct Native {
     pub call: fn(&Thread, &[u64]) -> JResult<u64>,
 }
 
+/// A row binds to a method with bytecode too, unless it says `"name" if is_native`: for a method that is native in some
+/// releases, and does more in the others.
 #[macro_export]
 macro_rules! natives {
-    ($($name:literal => $function:expr),* $(,)?) => { &[$(
+    ($($name:literal $(if $condition:ident)? => $function:expr),* $(,)?) => { &[$(
         $crate::native::Native {
             name: $name,
-            fits: |method| $crate::native::Function::fits(&$function, method),
+            fits: |method| $(method.$condition() &&)? $crate::native::Function::fits(&$function, method),
             call: |t, arguments| $crate::native::Function::call(&$function, t, arguments),
         }
     ),*] };

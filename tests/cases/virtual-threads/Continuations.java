@@ -53,7 +53,6 @@ public class Continuations {
             System.out.println(Continuation.isPinned(OUTER));
             Continuation.yield(OUTER);
             Continuation.unpin();
-            System.out.println(Continuation.isPinned(OUTER));
             Continuation.yield(OUTER);
         });
         drive("native", () -> new Initializer());

@@ -9,6 +9,7 @@ mod coding;
 mod numbers;
 mod objects;
 mod strings;
+mod threads;
 
 use heap::Ref;
 use runtime::{LoaderId, MethodRef, Vm};
@@ -105,13 +106,14 @@ macro_rules! functions {
     ($(($($parameter:ident $index:literal)*))*) => { $(
         impl<Body: Fn(&Vm, $($parameter),*) -> Option<R>, R: Outcome, $($parameter: Parameter),*> Function<($($parameter,)*)> for Body {
             #[inline(always)]
+            #[allow(unused_variables, reason = "a leaf may have no arguments")]
             fn call(&self, vm: &Vm, arguments: Arguments) -> Option<u64> {
                 self(vm, $($parameter::decode(arguments.get($index))?),*).map(R::encode)
             }
         }
     )* };
 }
-functions!((A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6));
+functions!(() (A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6));
 
 type Run = fn(&Vm, Arguments) -> Option<u64>;
 

@@ -68,6 +68,14 @@ leaves! {
         "arraycopy" "(Ljava/lang/Object;ILjava/lang/Object;II)V" => arrays::copy,
         "identityHashCode" "(Ljava/lang/Object;)I" => objects::identity_hash,
     }
+    "java/lang/Thread" {
+        "currentCarrierThread" "()Ljava/lang/Thread;" => threads::carrier,
+        "scopedValueCache" "()[Ljava/lang/Object;" => threads::scoped_value_cache,
+    }
+    "jdk/internal/vm/Continuation" {
+        "pin" "()V" => threads::count_pins::<1>,
+        "unpin" "()V" => threads::count_pins::<-1>,
+    }
     "java/lang/ref/PhantomReference" {
         "refersTo0" "(Ljava/lang/Object;)Z" => objects::refers_to,
     }

@@ -14,7 +14,7 @@ pub const NATIVES: &[Native] = natives! {
     "clone" => clone,
     "notify" => |t: &Thread, this: Raw| monitor::notify(t, this.0, 1),
     "notifyAll" => |t: &Thread, this: Raw| monitor::notify(t, this.0, usize::MAX),
-    "wait" => wait,
+    "wait" if is_native => wait,
     "wait0" => wait,
 };
 

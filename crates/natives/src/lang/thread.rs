@@ -12,12 +12,12 @@ use crate::threads;
 
 pub const NATIVES: &[Native] = natives! {
     "start0" => start,
-    "isAlive" => |t: &Thread, this: Handle| this.get(t, &t.known().thread_eetop) != 0,
+    "isAlive" if is_native => |t: &Thread, this: Handle| this.get(t, &t.known().thread_eetop) != 0,
     "currentCarrierThread" => |t: &Thread| t.anchored(t.object),
     "setCurrentThread" => |t: &Thread, _: Raw, thread: Raw| t.heap().set_anchored(t.current, thread.0),
-    "yield" => scheduler::yield_now,
+    "yield" if is_native => scheduler::yield_now,
     "yield0" => scheduler::yield_now,
-    "sleep" => |t: &Thread, millis: i64| sleep(t, millis, Duration::from_millis),
+    "sleep" if is_native => |t: &Thread, millis: i64| sleep(t, millis, Duration::from_millis),
     "sleep0" => |t: &Thread, nanos: i64| sleep(t, nanos, Duration::from_nanos),
     "sleepNanos0" => |t: &Thread, nanos: i64| sleep(t, nanos, Duration::from_nanos),
     "interrupt0" => interrupt,

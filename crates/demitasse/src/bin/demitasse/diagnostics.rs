@@ -35,6 +35,7 @@ impl Options {
             "--explore" => self.schedules = Some(number()?),
             "--events" => diagnostics.events = Some(value()?.into()),
             "--report" => diagnostics.report = Some(value()?.into()),
+            "--profile" => diagnostics.profile = Some(attached.unwrap_or("profile.folded").into()),
             "-verbose" | "-verbose:class" => diagnostics.verbose_classes = true,
             "-verbose:gc" | "-XX:+PrintGC" | "-XX:+PrintGCDetails" => diagnostics.verbose_collections = true,
             "-XX:+TraceClassLoading" => diagnostics.logs.push(log("class+load")?),
