@@ -141,7 +141,10 @@ impl Chunk {
         }
         let header = Header::read(self.words(t));
         // SAFETY: as in `thaw`.
-        unsafe { Segment::methods_in(&self.words(t)[Header::WORDS..][..header.slots], header.outline) }
+        let mut frames =
+            unsafe { Segment::methods_in(&self.words(t)[Header::WORDS..][..header.slots], header.outline) };
+        // The native method that yields is the VM's business.
+        frames.split_off(usize::from(header.reason == Reason::Yield))
     }
 
     fn is_full(self, t: &Thread) -> bool {
