@@ -101,7 +101,9 @@ fn initialize_supertypes(t: &Thread, class: ClassRef) -> JResult<()> {
     initialize(t, superclass)?;
     // An interface lists its own superinterfaces in just the order of step 7's recursive enumeration.
     let enumeration = class.interfaces.iter().flat_map(|direct| direct.all_interfaces.iter().chain([direct]));
-    enumeration.filter(|it| !it.is_initialized() && it.has_instance_code()).try_for_each(|interface| initialize(t, interface))
+    enumeration
+        .filter(|it| !it.is_initialized() && it.has_instance_code())
+        .try_for_each(|interface| initialize(t, interface))
 }
 
 /// Labels the class as erroneous, and returns what was thrown.

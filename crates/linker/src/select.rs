@@ -41,8 +41,9 @@ pub fn select_interface(t: &Thread, call: &Call, receiver: ClassRef) -> JResult<
         let method = message::method_text(format_args!("{receiver}."), method.name, method.descriptor);
         return Err(throw::illegal_access(t, format_args!("'{method}'")));
     }
-    // HotSpot words conflicting defaults as a missing method here, with a subclass of the error that the JVMS asks for.
     outcome.map_err(|failure| match failure {
+        _ if t.vm().options.release >= 25 => report(t, failure, resolved, receiver),
+        // Earlier releases of HotSpot have one error for every failure here, a subclass of those that the JVMS gives.
         Failure::Abstract(selected) => message::no_implementation(t, resolved, selected, receiver),
         Failure::Conflict(_) => message::no_implementation(t, resolved, None, receiver),
     })

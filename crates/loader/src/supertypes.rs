@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use crate::access::{self, Denial};
 use crate::in_progress::{self, Step};
-use crate::place::Place;
+use crate::modules;
+use crate::place::{Place, loader_name};
 
 pub(crate) struct Supertypes {
     pub superclass: Option<ClassRef>,
@@ -45,37 +46,51 @@ fn load_superclass(t: &Thread, loader: LoaderId, subclass: Name, name: Name) -> 
 
 /// Checks that the class in `file` may extend and implement what it names.
 pub(crate) fn check(t: &Thread, new: Place, file: &ClassFile, supertypes: &Supertypes) -> JResult<()> {
-    let refuse = |verb: &str, supertype: ClassRef| {
-        Err(throw::incompatible_class_change(t, format_args!("class {new} cannot {verb} {supertype}")))
-    };
     if let Some(superclass) = supertypes.superclass {
         if superclass.flags.is_final() {
-            return refuse("inherit from final class", superclass);
+            let message = format_args!("class {new} cannot inherit from final class {superclass}");
+            return Err(throw::incompatible_class_change(t, message));
         }
-        if !permits(t, superclass, new, file) {
-            return refuse("inherit from sealed class", superclass);
-        }
+        check_permitted(t, new, file, superclass)?;
         check_access(t, new, superclass)?;
     }
     for &interface in supertypes.interfaces.iter().rev() {
-        if !permits(t, interface, new, file) {
-            let verb =
-                if file.flags().is_interface() { "extend sealed interface" } else { "implement sealed interface" };
-            return refuse(verb, interface);
-        }
+        check_permitted(t, new, file, interface)?;
         check_access(t, new, interface)?;
     }
     supertypes.superclass.map_or(Ok(()), |superclass| check_final_methods(t, new, file, superclass))
 }
 
-/// Whether `supertype` is not sealed, or lets the new class be its direct subtype.
-fn permits(t: &Thread, supertype: ClassRef, new: Place, file: &ClassFile) -> bool {
-    let Some(sealed) = supertype.file() else { return true };
-    sealed.permitted_subclasses().is_none_or(|mut permitted| {
-        new.shares_module_with(t, Place::of(t, supertype))
-            && (file.flags().is_public() || new.shares_package_with(supertype))
-            && permitted.any(|index| sealed.pool().class_name(index) == new.name)
-    })
+/// Throws if `supertype` is sealed against the new class.
+fn check_permitted(t: &Thread, new: Place, file: &ClassFile, supertype: ClassRef) -> JResult<()> {
+    let Some((pool, mut permitted)) = supertype.file().and_then(|it| Some((it.pool(), it.permitted_subclasses()?))) else {
+        return Ok(());
+    };
+    let sealed = Place::of(t, supertype);
+    let reason = if !new.shares_module_with(t, sealed) {
+        let [own, other] = [new, sealed].map(|it| {
+            let module = it.module.and_then(|module| modules::name_of(t, module));
+            format!("module '{}' with loader {}", module.as_deref().unwrap_or("unnamed module"), loader_name(t, it.loader))
+        });
+        format!("same module check: subclass {new} is in {own}, and sealed class {sealed} is in {other}")
+    } else if !file.flags().is_public() && !new.shares_package_with(supertype) {
+        let [own, other] = [new, sealed].map(|it| {
+            let package = Some(it.name.package()).filter(|name| *name != "").unwrap_or(Name::from_static("unnamed"));
+            format!("package '{package}' with classloader {}", loader_name(t, it.loader))
+        });
+        format!("same package check: non-public subclass {new} is in {own}, and sealed class {sealed} is in {other}")
+    } else if !permitted.any(|index| pool.class_name(index) == new.name) {
+        format!("listed permitted subclass check: class {new} is not a permitted subclass of {sealed}")
+    } else {
+        return Ok(());
+    };
+    let message = match (supertype.is_interface(), file.flags().is_interface()) {
+        _ if t.vm().options.release >= 25 => format!("Failed {reason}"),
+        (false, _) => format!("class {new} cannot inherit from sealed class {sealed}"),
+        (true, false) => format!("class {new} cannot implement sealed interface {sealed}"),
+        (true, true) => format!("class {new} cannot extend sealed interface {sealed}"),
+    };
+    Err(throw::incompatible_class_change(t, message))
 }
 
 fn check_access(t: &Thread, new: Place, supertype: ClassRef) -> JResult<()> {

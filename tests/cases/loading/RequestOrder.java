@@ -60,11 +60,11 @@ public class RequestOrder {
             step("call");
             inherited.apply(array);
             step("boxing");
-            Function<Short, Long> reverse = Long::reverse;
-            reverse.apply((short) 1);
+            Function<Character, Object> upper = Character::isUpperCase;
+            upper.apply('a');
             step("concatenation");
-            Character letter = null;
-            step(letter + ":" + array.getClass().isArray() + 1.0f);
+            Byte small = null;
+            step(small + ":" + array.getClass().isArray() + 1.0f);
             step("record");
             Row row = new Row(null, 1, null);
             step(row.toString());
