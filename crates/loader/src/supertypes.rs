@@ -63,14 +63,19 @@ pub(crate) fn check(t: &Thread, new: Place, file: &ClassFile, supertypes: &Super
 
 /// Throws if `supertype` is sealed against the new class.
 fn check_permitted(t: &Thread, new: Place, file: &ClassFile, supertype: ClassRef) -> JResult<()> {
-    let Some((pool, mut permitted)) = supertype.file().and_then(|it| Some((it.pool(), it.permitted_subclasses()?))) else {
+    let Some((pool, mut permitted)) = supertype.file().and_then(|it| Some((it.pool(), it.permitted_subclasses()?)))
+    else {
         return Ok(());
     };
     let sealed = Place::of(t, supertype);
     let reason = if !new.shares_module_with(t, sealed) {
         let [own, other] = [new, sealed].map(|it| {
             let module = it.module.and_then(|module| modules::name_of(t, module));
-            format!("module '{}' with loader {}", module.as_deref().unwrap_or("unnamed module"), loader_name(t, it.loader))
+            format!(
+                "module '{}' with loader {}",
+                module.as_deref().unwrap_or("unnamed module"),
+                loader_name(t, it.loader)
+            )
         });
         format!("same module check: subclass {new} is in {own}, and sealed class {sealed} is in {other}")
     } else if !file.flags().is_public() && !new.shares_package_with(supertype) {
