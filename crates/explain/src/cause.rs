@@ -68,9 +68,9 @@ impl Steps {
         let nearest = asking.iter().find(|frame| !frame.method.is_hidden() && !frame.method.is_native());
         let own = asking.iter().find(|frame| !is_jdk(frame.method.holder) && !frame.method.is_hidden());
         let step = self.0.last().filter(|(.., start)| start.depth >= asking.len()).map(|(step, class, _)| match step {
-            Step::Deriving => format!("loading its subtype {class}"),
-            Step::Verifying => format!("verifying {class}"),
-            Step::Initializing(_) => format!("initializing its subtype {class}"),
+            Step::Deriving => format!("its subtype {class}"),
+            Step::Verifying => format!("the verification of {class}"),
+            Step::Initializing(_) => format!("its subtype {class}"),
         });
         let cause = |frame: Option<&Frame>| Cause {
             by: step.clone().or_else(|| frame.and_then(instruction)).unwrap_or_else(|| "the launcher".into()),

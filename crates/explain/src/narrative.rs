@@ -64,7 +64,7 @@ impl Narrative {
         match fact {
             Fact::Loaded { class, loader, source, asked, cause, .. } if self.shows(class) => {
                 let why = cause.as_ref().map_or_else(|| "to boot the VM".into(), needed);
-                let asked = if asked.is_empty() { String::new() } else { self.asked(asked) + "; " };
+                let asked = if asked.iter().all(|it| it == loader) { String::new() } else { self.asked(asked) + "; " };
                 let source = source.as_ref().map(|source| format!(" from {source}")).unwrap_or_default();
                 vec![
                     format!("loaded {} {why}", class.name),

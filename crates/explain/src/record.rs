@@ -34,7 +34,7 @@ pub struct ClassTag {
 /// Why something happened.
 #[derive(Clone, Serialize)]
 pub struct Cause {
-    /// An instruction, such as `new p.Circle`, or a step of another class's life, such as `verifying p.Shape`.
+    /// An instruction, such as `new p.Circle`, or a step of another class's life, such as `its subtype p.Ring`.
     pub by: String,
     /// The frame, as a stack trace shows it.
     pub at: Option<String>,

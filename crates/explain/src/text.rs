@@ -49,10 +49,11 @@ pub fn loader_object(vm: &Vm, loader: LoaderId) -> Option<Ref> {
 pub fn loader_name(vm: &Vm, loader: LoaderId) -> String {
     let Some(object) = loader_object(vm, loader) else { return "bootstrap".into() };
     let class = vm.class_of(object);
+    let unqualified = |name: String| name.rsplit('.').next().unwrap_or_default().to_owned();
     // Tomcat's loaders have no name, but know their application.
-    let application = || Some(format!("{class} for {}", vm.text_at(object, &["resources", "context", "name"])?));
-    let name = vm.text_at(object, &["name"]).or_else(application).or_else(|| vm.text_at(object, &["nameAndId"]));
-    name.unwrap_or_else(|| class.to_string())
+    let application = || vm.text_at(object, &["resources", "context", "name"]).map(|name| format!("webapp {name}"));
+    let by_class = || unqualified(vm.text_at(object, &["nameAndId"]).unwrap_or_else(|| class.to_string()));
+    vm.text_at(object, &["name"]).or_else(application).unwrap_or_else(by_class)
 }
 
 /// An object in a few words: its class, and for a class, a thread or a loader also its name.

@@ -172,7 +172,11 @@ impl Method {
 
     #[inline]
     pub fn hints(&self) -> Hints {
-        *self.hints.get_or_init(|| Hints::of(self.holder, self.attributes))
+        *self.hints.get_or_init(|| {
+            // Access control finds its context among the locals of this method, which so needs a frame of its own.
+            let is_searched = self.name == "executePrivileged" && self.holder.has(Traits::TRUSTED);
+            Hints::of(self.holder, self.attributes) | if is_searched { Hints::DONT_INLINE } else { Hints::empty() }
+        })
     }
 
     /// Whether stack traces leave this method out.

@@ -4,8 +4,8 @@
 
 use std::collections::VecDeque;
 
-use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
+use hashbrown::{HashMap, HashSet};
 use heap::{Kind, OwnerId, Ref, Strength};
 
 use crate::services::StackRoots;
@@ -62,12 +62,20 @@ pub fn roots(vm: &Vm) -> Vec<(Root, Node)> {
         others.extend(thread.frames().into_iter().map(|it| (Root::Frame(id, it), Node::Owner(it.method.holder.owner))));
         let locals = stack.slots.iter().zip(stack.frames.iter().flatten());
         others.extend(locals.map(|(slot, &frame)| (Root::Frame(id, frame), Node::Object(slot.get()))));
-        let held = thread.handle_roots().into_iter().chain(crate::monitor::owned_by(&thread));
+        let anchored = [thread.current, thread.scoped_values].map(|anchor| vm.heap.anchored(anchor));
+        let held =
+            [thread.handle_roots(), crate::monitor::owned_by(&thread), anchored.into(), vec![thread.blocker.get()]];
+        let held = held.into_iter().flatten();
         others.extend(held.map(|object| (Root::Handle(id), Node::Object(object))));
     }
-    let anchors = vm.heap.anchors_held_by(OwnerId::PERMANENT).into_iter();
     objects.append(&mut others);
-    objects.extend(anchors.map(|anchor| (Root::Permanent, Node::Object(vm.heap.anchored(anchor)))));
+    // What the VM anchors on behalf of a thread, such as a monitor with a queue, goes when the thread does.
+    let of_threads: HashSet<_> =
+        objects.iter().filter(|(root, _)| !matches!(root, Root::Frame(..))).map(|it| it.1).collect();
+    let anchored = vm.heap.anchors_held_by(OwnerId::PERMANENT).into_iter().map(|anchor| vm.heap.anchored(anchor));
+    let is_permanent =
+        |&it: &Ref| !it.is_null() && (!of_threads.contains(&Node::Object(it)) || vm.known.class.is(vm.class_of(it)));
+    objects.extend(anchored.filter(is_permanent).map(|object| (Root::Permanent, Node::Object(object))));
     objects.retain(|(_, node)| !matches!(*node, Node::Object(Ref::NULL) | Node::Owner(OwnerId::PERMANENT)));
     objects
 }

@@ -136,8 +136,7 @@ function drawLoaders() {
   const isShown = loader => loader.type !== "jdk.internal.reflect.DelegatingClassLoader";
   for (const pending = [[loaders[0], 0]]; pending.length;) {
     const [loader, depth] = pending.pop();
-    const name = loader.name.startsWith(loader.type) ? loader.name.slice(loader.type.lastIndexOf(".") + 1) : loader.name;
-    add(loader, depth, name, loader.count);
+    add(loader, depth, loader.name, loader.count);
     loader.children.filter(isShown).reverse().forEach(child => pending.push([child, depth + 1]));
   }
 }
