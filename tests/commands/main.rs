@@ -1,9 +1,11 @@
 //! Tests of the `demitasse` command line. They share one binary, as each further one costs a link.
 
 mod check;
+mod diagnostics;
 mod exit_codes;
 mod host;
 mod launching;
 mod mutants;
 mod natives;
 mod profiling;
+mod tour;
