@@ -111,7 +111,7 @@ impl Heap {
         self.spaces.old_top.set(forwarding.top);
         self.spaces.survivors.set((space::SURVIVORS[0], space::SURVIVORS[0]));
         self.reset_eden();
-        self.resize_old();
+        self.resize_old(spaces.iter().map(Range::len).sum());
         FullCollection { pending, dead_owners }
     }
 

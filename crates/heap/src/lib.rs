@@ -22,6 +22,7 @@ mod object;
 mod reference;
 mod scavenge;
 mod shape;
+mod worklist;
 
 use std::cell::{Cell, RefCell};
 use std::io;

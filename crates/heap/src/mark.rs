@@ -5,6 +5,7 @@ use crate::bitmap::Bitmap;
 use crate::object::Ref;
 use crate::reference::Tracer;
 use crate::shape::Shapes;
+use crate::worklist::Worklist;
 use crate::{Heap, Kind, OwnerId, Softs, Strength};
 
 pub(crate) struct Marker<'a> {
@@ -14,7 +15,7 @@ pub(crate) struct Marker<'a> {
     softs: Softs,
     pub bitmap: Bitmap,
     pub live_owners: Vec<bool>,
-    unscanned: Vec<Ref>,
+    unscanned: Worklist<Ref>,
     discovered: Vec<(Ref, Strength)>,
 }
 
@@ -23,7 +24,7 @@ impl<'a> Marker<'a> {
         let mut live_owners = vec![false; anchors.owners.len()];
         live_owners[OwnerId::PERMANENT.index()] = true;
         let bitmap = Bitmap::new(&heap.spaces_in_use());
-        Self { heap, shapes, anchors, softs, bitmap, live_owners, unscanned: Vec::new(), discovered: Vec::new() }
+        Self { heap, shapes, anchors, softs, bitmap, live_owners, unscanned: Worklist::new(), discovered: Vec::new() }
     }
 
     #[inline(always)]
@@ -49,7 +50,7 @@ impl<'a> Marker<'a> {
 
     pub fn scan(&mut self) {
         let (heap, shapes) = (self.heap, self.shapes);
-        while let Some(object) = self.unscanned.pop() {
+        while let Some(object) = self.unscanned.pop(|object| heap.memory().prefetch(object)) {
             let shape = shapes.get(heap.class_of(object));
             self.bitmap.mark_extent(object, Shapes::size_of(heap, object, shape));
             heap.owners_kept_by(object, shape).into_iter().for_each(|owner| self.mark_owner(owner));

@@ -19,7 +19,7 @@ const WORDS_PER_SUMMARY: usize = 64;
 /// What the inline paths need. It lies just below the base, so that one register reaches it.
 #[repr(C)]
 pub(crate) struct Prefix {
-    /// Eden is in use below `top`, and zeroed from there up to `limit`.
+    /// The zeroed run from which objects are being taken: in eden, or for a while in the old space.
     pub top: Cell<usize>,
     pub limit: Cell<usize>,
     remembered: *mut u64,
@@ -85,13 +85,13 @@ impl Memory {
         }
     }
 
-    /// Takes `size` zeroed bytes from eden, if that needs no more than moving a pointer.
+    /// Takes `size` zeroed bytes, if that needs no more than moving a pointer.
     ///
     /// # Safety
     /// The heap must be alive, and `size` must be what the shape of `class` gives for the new object.
     #[inline(always)]
     pub unsafe fn bump(self, class: ClassId, size: usize) -> Option<Ref> {
-        // SAFETY: the heap is alive, and eden is mapped up to `limit`.
+        // SAFETY: the heap is alive, and mapped up to `limit`.
         unsafe {
             let prefix = self.prefix();
             let start = prefix.top.get();
@@ -104,7 +104,20 @@ impl Memory {
         }
     }
 
-    /// [`CLIENT_BYTES`] of memory at a fixed distance from the base, zeroed at first, for the interpreter's own state.
+    /// Asks for the start of `object` to be brought into the cache.
+#[inline(always)]
+pub(crate) fn prefetch(self, object: Ref) {
+    let address = self.address(object, 0);
+    // SAFETY: a prefetch reads nothing, and never faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// [`CLIENT_BYTES`] of memory at a fixed distance from the base, zeroed at first, for the interpreter's own state.
     #[inline(always)]
     pub fn client(self) -> *mut u8 {
         self.0.as_ptr().wrapping_sub(CLIENT_BYTES + 64)

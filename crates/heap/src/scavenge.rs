@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::object::{ClassId, Ref, layout, space};
 use crate::reference::Tracer;
 use crate::shape::Shapes;
+use crate::worklist::Worklist;
 use crate::{Heap, Kind, Root, Strength};
 
 struct Scavenge<'a> {
@@ -14,9 +15,9 @@ struct Scavenge<'a> {
     survivors: Range<usize>,
     survivors_start: usize,
     old_top: usize,
-    /// Copies whose fields still point into the spaces being emptied.
-    unscanned: Vec<Ref>,
-    discovered: Vec<(Ref, Strength)>,
+    /// The positions of slots that may still point into the spaces being emptied, each with its object.
+stale: Worklist<(usize, Ref)>,
+discovered: Vec<(Ref, Strength)>,
 }
 
 impl Heap {
@@ -33,27 +34,22 @@ impl Heap {
             survivors: start..start + room,
             survivors_start: start,
             old_top: old.end,
-            unscanned: Vec::new(),
+            stale: Worklist::new(),
             discovered: Vec::new(),
         };
         for root in roots {
             root.set(scavenge.evacuate(root.get()));
         }
         for span in [self.anchors.borrow().span(), old.clone()] {
-            self.reservation.drain_remembered(span, |position| scavenge.keep(position));
+            self.reservation.drain_remembered(span, |position| scavenge.note(position));
         }
         scavenge.scan();
         let pending = self.process_references(&mut scavenge);
 
-        let promoted = scavenge.old_top - old.end;
         spaces.old_top.set(scavenge.old_top);
-        spaces.survivors.set((start, scavenge.survivors.start));
-        spaces.promote_at_once.set(promoted > eden.len() / 4);
-        if promoted + (scavenge.survivors.start - start) > spaces.wanted_eden_bytes.get() / 8 {
-            spaces.wanted_eden_bytes.set((spaces.wanted_eden_bytes.get() * 2).min(space::MAX_EDEN_BYTES));
-        }
-        self.reset_eden();
-        pending
+spaces.survivors.set((start, scavenge.survivors.start));
+self.adapt_to_survival(eden.len(), scavenge.old_top - old.end, scavenge.survivors.start - start);
+pending
     }
 }
 
@@ -87,35 +83,36 @@ impl Scavenge<'_> {
         }
         heap.set(object, layout::CLASS, ClassId::NONE);
         heap.set(object, layout::STATUS, copy);
-        if !matches!(shape.kind, Kind::PrimitiveArray { .. }) {
-            self.unscanned.push(copy);
-        }
-        copy
-    }
+        self.shapes.for_each_slot(heap, copy, shape, |position| self.note(position));
+if let Kind::Reference(strength) = shape.kind {
+    self.discover(copy, strength);
+}
+copy
+}
 
-    #[inline(always)]
-    fn update(&mut self, position: usize) {
-        let object = self.heap.cell::<Ref>(position).get();
-        if object.is_young() {
-            self.heap.store(position, self.evacuate(object));
-        }
+#[inline(always)]
+fn note(&mut self, position: usize) {
+    let object = self.heap.cell::<Ref>(position).get();
+    if object.is_young() {
+        self.stale.push((position, object));
     }
+}
 
-    fn scan(&mut self) {
-        let (heap, shapes) = (self.heap, self.shapes);
-        while let Some(object) = self.unscanned.pop() {
-            let shape = shapes.get(heap.class_of(object));
-            shapes.for_each_slot(heap, object, shape, |position| self.update(position));
-            if let Kind::Reference(strength) = shape.kind {
-                let position = heap.referent_position(object);
-                if strength == Strength::Soft || heap.holds_strongly(object, strength) {
-                    self.update(position);
-                } else if heap.cell::<Ref>(position).get().is_young() {
-                    self.discovered.push((object, strength));
-                }
-            }
-        }
+fn discover(&mut self, reference: Ref, strength: Strength) {
+    let position = self.heap.referent_position(reference);
+    if strength == Strength::Soft || self.heap.holds_strongly(reference, strength) {
+        self.note(position);
+    } else if self.heap.cell::<Ref>(position).get().is_young() {
+        self.discovered.push((reference, strength));
     }
+}
+
+fn scan(&mut self) {
+    let heap = self.heap;
+    while let Some((position, object)) = self.stale.pop(|(_, object)| heap.memory().prefetch(object)) {
+        heap.store(position, self.evacuate(object));
+    }
+}
 }
 
 impl Tracer for Scavenge<'_> {
@@ -129,7 +126,7 @@ impl Tracer for Scavenge<'_> {
 
     #[inline]
     fn keep(&mut self, position: usize) {
-        self.update(position);
-        self.scan();
+        self.note(position);
+self.scan();
     }
 }
