@@ -1,5 +1,6 @@
 //! Tests of the `demitasse` command line. They share one binary, as each further one costs a link.
 
+mod boot_image;
 mod check;
 mod diagnostics;
 mod exit_codes;
@@ -9,3 +10,4 @@ mod mutants;
 mod natives;
 mod profiling;
 mod tour;
+mod source_files;

@@ -5,7 +5,7 @@ use runtime::{Handle, JResult, Thread, Value, call, new, string, thread, throw};
 use crate::Error;
 use crate::error::while_booting;
 
-const SYSTEM: &str = "java/lang/System";
+pub const SYSTEM: &str = "java/lang/System";
 const GROUP_AND_NAME: &str = "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
 const NORM_PRIORITY: i32 = 5;
 
@@ -75,6 +75,16 @@ pub fn attach(t: &Thread, group: Handle, name: &str) -> JResult<Handle> {
     call::with_receiver(t, constructor, object, &[group.into(), string::new(t, name)?.into()])?;
     t.set_status(thread::status::RUNNABLE);
     Ok(object)
+}
+
+pub fn property(t: &Thread, key: &str) -> JResult<Option<Handle>> {
+    let descriptor = "(Ljava/lang/String;)Ljava/lang/String;";
+    Ok(call::static_method(t, SYSTEM, "getProperty", descriptor, &[string::new(t, key)?.into()])?.object())
+}
+
+pub fn group_of(t: &Thread, thread: Handle) -> JResult<Handle> {
+    let method = ("java/lang/Thread", "getThreadGroup", "()Ljava/lang/ThreadGroup;");
+    Ok(call::virtual_method(t, thread, method, &[])?.object().expect("a live thread has a group"))
 }
 
 /// Fills in the constants of `Unsafe`, which their own initializer only zeroes.

@@ -58,6 +58,13 @@ pub struct Modules {
     pub show_module_resolution: bool,
 }
 
+impl Modules {
+    /// Whether the modules are just the JDK's own, so that no file outside it has a say in them.
+    pub(crate) fn is_default_graph(&self) -> bool {
+        self.module_path.is_none() && self.upgrade_module_path.is_none() && self.patch_module.is_empty()
+    }
+}
+
 impl Config {
     pub(crate) fn into_options(self, jdk: &Jdk) -> Options {
         let max_heap_bytes = self.max_heap_bytes.unwrap_or_else(memory::default_heap_bytes);

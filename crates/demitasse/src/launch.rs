@@ -3,12 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 
 use runtime::{ClassRef, Event, Handle, JResult, Thread, Value, call, new, string};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::jdk::Jdk;
-use crate::{Config, Error, Vm, boot};
+use crate::{Config, Error, Vm, boot, source};
 
 const HELPER: &str = "sun/launcher/LauncherHelper";
 
@@ -42,6 +43,8 @@ pub(crate) struct Program {
     mode: Mode,
     what: OsString,
     arguments: Vec<OsString>,
+    /// The source file, if what the compiler makes of it may be cached.
+    cached_source: Option<PathBuf>,
 }
 
 /// The numbers are those of `LauncherHelper`.
@@ -70,7 +73,6 @@ impl Program {
             }
             Main::Source { file, release } => {
                 release.iter().for_each(|release| define("jdk.internal.javac.source", release));
-                config.modules.add_modules.push("ALL-DEFAULT".into());
                 config.input_arguments.push("--add-modules=ALL-DEFAULT".into());
                 arguments.insert(0, file.clone());
                 let class = if jdk.release < 25 { "Main" } else { "SourceLauncher" };
@@ -80,11 +82,13 @@ impl Program {
         let command: Vec<_> = std::iter::once(&what).chain(&arguments).map(|word| word.to_string_lossy()).collect();
         config.properties.insert(0, ("sun.java.command".into(), command.join(" ")));
         config.properties.insert(0, ("sun.java.launcher".into(), "SUN_STANDARD".into()));
-        Self { mode, what, arguments }
+        let is_cached = mode == Mode::Source && !config.disable_caches && config.modules.is_default_graph();
+        Self { mode, what, cached_source: is_cached.then(|| arguments[0].clone().into()), arguments }
     }
 
     fn run(&self, t: &Thread) -> JResult<()> {
         take_over_process(t)?;
+        self.cached_source.clone().map_or(Ok(()), |file| source::enable(t, file))?;
         let what = platform_string(t, &self.what)?;
         if self.mode == Mode::Jar {
             call::static_method(
@@ -150,11 +154,9 @@ fn exit_code(t: &Thread, outcome: JResult<()>) -> i32 {
 
 /// Ends the main thread. As under `java`, its place is taken by one that waits for the others and runs the hooks.
 fn end_main_thread(t: &Thread) -> JResult<()> {
-    let thread = t.anchored(t.object).expect("the main thread is attached");
-    let group =
-        call::virtual_method(t, thread, ("java/lang/Thread", "getThreadGroup", "()Ljava/lang/ThreadGroup;"), &[])?;
+    let group = boot::group_of(t, t.anchored(t.object).expect("the main thread is attached"))?;
     natives::threads::exit(t);
-    boot::attach(t, group.object().expect("a live thread has a group"), "DestroyJavaVM").map(drop)
+    boot::attach(t, group, "DestroyJavaVM").map(drop)
 }
 
 impl Vm {

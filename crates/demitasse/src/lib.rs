@@ -37,14 +37,17 @@
 //! ```
 
 mod boot;
+mod cache;
 mod check;
 mod config;
 mod embed;
 mod error;
+mod image;
 mod jdk;
 mod launch;
 mod memory;
 mod properties;
+mod source;
 mod vm;
 
 pub use check::{Checked, Verdict};

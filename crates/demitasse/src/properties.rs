@@ -5,11 +5,18 @@ use crate::jdk::Jdk;
 
 const SYSTEM_LIBRARIES: &str = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
 
+const DEFAULTS: usize = 12;
+
+/// The part of a result of [`of`] that the settings decided.
+pub fn beyond_defaults(properties: &[(String, String)]) -> &[(String, String)] {
+    &properties[DEFAULTS..]
+}
+
 /// Defaults, then the user's properties, then those that the user cannot change.
 pub fn of(config: &Config, jdk: &Jdk) -> Vec<(String, String)> {
     let home = jdk.home.to_string_lossy();
     let library_path = std::env::var("LD_LIBRARY_PATH").map(|path| path + ":").unwrap_or_default() + SYSTEM_LIBRARIES;
-    let defaults = [
+    let defaults: [_; DEFAULTS] = [
         ("java.home", &*home),
         ("java.class.path", &config.class_path),
         ("java.library.path", &library_path),

@@ -1,13 +1,14 @@
 //! A running VM as its host sees it: the crates wired together, and a main thread that does the host's work.
 
 use std::cell::{Cell, RefCell};
+use std::io;
 use std::rc::{Rc, Weak};
 
 use runtime::scheduler::{self, Stop};
 use runtime::{Options, Services, Thread, ThreadId, Wait};
 
 use crate::jdk::Jdk;
-use crate::{Config, Error, boot, error};
+use crate::{Config, Error, boot, error, image, source};
 
 const SERVICES: Services = Services {
     run: interpreter::run,
@@ -21,8 +22,8 @@ const SERVICES: Services = Services {
         natives::registered::forget(vm, dead);
         loader::unload(vm, dead);
     },
-    find_native: natives::find,
-    call_native: natives::call,
+    find_native: source::find_native,
+    call_native: source::call_native,
 };
 
 /// The exit code of a VM in which something has panicked: `EX_SOFTWARE` of `sysexits.h`.
@@ -50,16 +51,26 @@ impl Vm {
     }
 
     pub(crate) fn start(config: Config, jdk: &Jdk) -> Result<Self, Error> {
-        let vm = Self::empty(config.into_options(jdk))?;
+        let may_use_image = !config.disable_caches;
+        let options = config.into_options(jdk);
+        if may_use_image && let Some(vm) = image::start(&options)? {
+            return Ok(vm);
+        }
+        let vm = Self::empty(options, |_| Ok(()))?;
         vm.enter(boot::boot)??;
         Ok(vm)
     }
 
-    /// A VM with a main thread and no classes.
-    pub(crate) fn empty(options: Options) -> Result<Self, Error> {
+    /// A VM with a main thread and no classes, but for those that `prepare` gives it.
+    pub(crate) fn empty(
+        options: Options,
+        prepare: impl FnOnce(&mut runtime::Vm) -> io::Result<()>,
+    ) -> Result<Self, Error> {
         let (heap_bytes, stack_bytes) = (options.max_heap_bytes, options.stack_bytes);
-        let runtime = runtime::Vm::new(options, SERVICES)
+        let mut runtime = runtime::Vm::new(options, SERVICES)
             .map_err(|cause| Error::Host(format!("reserve a heap of {} MiB", heap_bytes >> 20), cause))?;
+        prepare(Rc::get_mut(&mut runtime).expect("the VM is new"))
+            .map_err(|cause| Error::Host("map the boot image".into(), cause))?;
         let next_job = Rc::<Cell<Option<Job>>>::default();
         let jobs = next_job.clone();
         let serve = move |t: &Thread| {

@@ -192,6 +192,13 @@ spaces.tenuring_end.set(None);
         spaces.old_touched.set(spaces.old_touched.get().max(spaces.old_top.get() + 32));
     }
 
+    /// Counts the old space as filled up to `top`, by a boot image.
+    pub(crate) fn adopt_old_space(&self, top: usize) {
+        self.spaces.old_top.set(top);
+        self.spaces.old_threshold.set(self.spaces.old_threshold.get().max(top));
+        self.reset_eden();
+    }
+
     /// Lets the old space grow in proportion to what is alive, and returns the pages beyond that.
     pub(crate) fn resize_old(&self, used_before: usize) {
         let spaces = &self.spaces;

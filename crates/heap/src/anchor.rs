@@ -6,8 +6,8 @@
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use crate::Heap;
 use crate::object::{Ref, space};
+use crate::{Heap, Keep};
 
 /// The position of a slot that the collector keeps up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,6 +90,39 @@ impl Anchors {
 
     fn owner(&mut self, id: OwnerId) -> &mut Owner {
         self.owners[id.index()].as_mut().expect("the owner is alive")
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SavedAnchors {
+    is_root: &'static [bool],
+    vacant: &'static [Anchor],
+    /// What each owner holds, and what it watches.
+    owners: &'static [Option<[&'static [Anchor]; 2]>],
+    vacant_owners: &'static [OwnerId],
+}
+
+impl Anchors {
+    pub fn save(&self, image: &impl Keep) -> SavedAnchors {
+        let save = |owner: &Owner| [image.copy(&owner.held), image.copy(&owner.watched)];
+        SavedAnchors {
+            is_root: image.copy(&self.is_root),
+            vacant: image.copy(&self.vacant),
+            owners: image.list(self.owners.iter().map(|owner| owner.as_ref().map(save))),
+            vacant_owners: image.copy(&self.vacant_owners),
+        }
+    }
+}
+
+impl SavedAnchors {
+    pub fn restore(&self) -> Anchors {
+        let restore = |[held, watched]: [&[Anchor]; 2]| Owner { held: held.into(), watched: watched.into() };
+        Anchors {
+            is_root: self.is_root.into(),
+            vacant: self.vacant.into(),
+            owners: self.owners.iter().map(|owner| owner.map(restore)).collect(),
+            vacant_owners: self.vacant_owners.into(),
+        }
     }
 }
 

@@ -14,6 +14,8 @@ use crate::{Heap, OwnerId, Root};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Softs {
     Keep,
+    /// Keeps them, and closes every gap, as a heap that is to be saved must.
+    KeepPacked,
     /// The last resort before running out of memory. It also closes every gap.
     Clear,
 }

@@ -57,7 +57,7 @@ impl<'a> Marker<'a> {
             shapes.for_each_slot(heap, object, shape, |position| self.mark(heap.cell(position).get()));
             if let Kind::Reference(strength) = shape.kind {
                 let referent = heap.cell::<Ref>(heap.referent_position(object)).get();
-                if (strength, self.softs) == (Strength::Soft, Softs::Keep) || heap.holds_strongly(object, strength) {
+                if strength == Strength::Soft && self.softs != Softs::Clear || heap.holds_strongly(object, strength) {
                     self.mark(referent);
                 } else if !referent.is_null() {
                     self.discovered.push((object, strength));

@@ -3,9 +3,11 @@
 use std::cell::Cell;
 use std::io;
 use std::ops::Range;
+use std::os::fd::BorrowedFd;
 use std::ptr::NonNull;
 
 use memmap2::{Advice, MmapOptions, MmapRaw, UncheckedAdvice};
+use rustix::mm::{MapFlags, ProtFlags};
 
 use crate::object::{ClassId, Ref, layout, space};
 
@@ -140,6 +142,8 @@ pub(crate) struct Reservation {
     memory: Memory,
     /// Positions below this are mapped.
     end: usize,
+    /// Pages below this may be copies of a file, and so would not read as zero if they were given back.
+    file_end: Cell<usize>,
 }
 
 /// Maps zero pages that cost nothing until they are touched.
@@ -172,7 +176,7 @@ impl Reservation {
         for busy in [2 * HUGE_PAGE..space::SURVIVORS[0], space::OLD + 8 * HUGE_PAGE..end] {
             let _ = range.advise_range(Advice::HugePage, lead + busy.start, busy.len());
         }
-        Ok(Self { range, remembered, summary, memory, end })
+        Ok(Self { range, remembered, summary, memory, end, file_end: Cell::new(0) })
     }
 
     #[inline]
@@ -213,9 +217,22 @@ impl Reservation {
         self.cells::<u8>(span.start, span.len()).iter().for_each(|cell| cell.set(byte));
     }
 
+    /// Puts a private copy of the file's bytes from `offset` in place of `span`, which starts on a page.
+    ///
+    /// # Safety
+    /// The file must be long enough, and stay as it is.
+    pub unsafe fn map_file(&self, span: Range<usize>, file: BorrowedFd, offset: u64) -> io::Result<()> {
+        let start = self.cells::<u8>(span.start, span.len()).as_ptr().cast_mut().cast();
+        let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::PRIVATE | MapFlags::FIXED);
+        self.file_end.set(self.file_end.get().max(span.end));
+        // SAFETY: this replaces only pages of the range, which is only ever borrowed as cells.
+        unsafe { rustix::mm::mmap(start, span.len(), access, flags, file, offset)? };
+        Ok(())
+    }
+
     /// Gives whole huge pages back to the system. Returns where the part that now reads as zero starts.
     pub fn release(&self, span: Range<usize>) -> usize {
-        let start = span.start.next_multiple_of(HUGE_PAGE);
+        let start = span.start.max(self.file_end.get()).next_multiple_of(HUGE_PAGE);
         if start >= span.end {
             return span.end;
         }

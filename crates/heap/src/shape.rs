@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::object::{ClassId, Ref, layout};
-use crate::{Heap, OwnerId, Strength};
+use crate::{Heap, Keep, OwnerId, Strength};
 
 const SLOT: usize = size_of::<Ref>();
 /// References at lower offsets are described by a mask.
@@ -45,7 +45,26 @@ pub(crate) struct Shapes {
     vacant: Vec<ClassId>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct SavedShapes {
+    by_id: &'static [Shape],
+    far_refs: &'static [(ClassId, &'static [u32])],
+    vacant: &'static [ClassId],
+}
+
+impl SavedShapes {
+    pub fn restore(&self) -> Shapes {
+        let far_refs = self.far_refs.iter().map(|&(class, offsets)| (class, offsets.into())).collect();
+        Shapes { by_id: self.by_id.into(), far_refs, vacant: self.vacant.into() }
+    }
+}
+
 impl Shapes {
+    pub fn save(&self, image: &impl Keep) -> SavedShapes {
+        let far_refs = image.list(self.far_refs.iter().map(|(&class, offsets)| (class, image.copy(offsets))));
+        SavedShapes { by_id: image.copy(&self.by_id), far_refs, vacant: image.copy(&self.vacant) }
+    }
+
     #[inline]
     pub fn get(&self, class: ClassId) -> &Shape {
         &self.by_id[class.index()]

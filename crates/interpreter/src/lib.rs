@@ -17,6 +17,7 @@ mod disassemble;
 mod exec;
 mod fusions;
 mod handles;
+mod image;
 mod inline_cache;
 mod leaf;
 mod op;
@@ -33,6 +34,7 @@ use classfile::BasicType;
 use heap::Ref;
 use runtime::{JResult, LoaderData, MethodRef, Thread, Value, Vm, throw};
 
+pub use image::prepare_for_image;
 pub use stack::{stack_roots, walk_frames};
 pub use tick::on_tick;
 

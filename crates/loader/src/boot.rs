@@ -13,6 +13,8 @@ use crate::class_path::ClassPath;
 use crate::define::{Definition, define_with};
 use crate::{JImage, array, array_of, load, mirror, modules};
 
+const LIBRARY: &str = "lib/modules";
+
 /// The class library cannot be used.
 #[derive(Debug)]
 pub struct BootError {
@@ -45,15 +47,23 @@ pub fn image(vm: &Vm) -> Rc<JImage> {
     vm.extension::<Sources>().image.get().expect("bootstrap has mapped the image").clone()
 }
 
+/// Maps the class library, at `address` if a boot image needs it there.
+pub fn open_library(vm: &Vm, address: Option<usize>) -> io::Result<()> {
+    let image = JImage::open_at(&vm.options.java_home.join(LIBRARY), address)?;
+    vm.extension::<Sources>().image.get_or_init(|| image.into());
+    Ok(())
+}
+
 /// Maps the class library, and makes the classes without which no object can exist. No Java code runs.
 pub fn bootstrap(t: &Thread) -> Result<(), BootError> {
     const FIRST_CLASSES: [&str; 5] =
         ["java/lang/Object", "java/lang/Class", "java/lang/Cloneable", "java/io/Serializable", "java/lang/String"];
     let vm = t.vm();
-    let path = vm.options.java_home.join("lib/modules");
+    let path = vm.options.java_home.join(LIBRARY);
     let error = |cause| BootError { path: path.clone(), cause };
-    let image = JImage::open(&path).map_err(error)?;
-    vm.extension::<Sources>().image.get_or_init(|| image.into());
+    if vm.extension::<Sources>().image.get().is_none() {
+        open_library(vm, None).map_err(error)?;
+    }
     for name in FIRST_CLASSES {
         if !matches!(find_bootstrap(t, Name::from_static(name)), Ok(Some(_))) {
             return Err(error(io::Error::other(format!("it has no {name}"))));
@@ -86,7 +96,9 @@ pub(crate) fn search(t: &Thread, name: Name) -> JResult<Option<ClassRef>> {
         define_with(t, definition, traits).map(Some)
     };
     if let Some(bytes) = jdk_stubs::class(name.bytes()) {
-        return define(bytes, "demitasse", Traits::TRUSTED | Traits::STUB | Traits::UNCHECKED);
+        // The warm-up of a boot image plays a program, so stack traces and caller checks must see it.
+        let visibility = if name.package() == "demitasse/warmup" { Traits::empty() } else { Traits::STUB };
+        return define(bytes, "demitasse", Traits::TRUSTED | Traits::UNCHECKED | visibility);
     }
     match modules::boot_source_of(t.vm(), name.package()) {
         Some((module, location)) => image(t.vm())

@@ -114,3 +114,38 @@ pub(crate) fn forget(vm: &Vm, dead: &[&LoaderData]) {
         agreement.class.update(|class| class.filter(|class| !dead.contains(&class.home)));
     }
 }
+
+/// One loader's part in an agreement.
+#[derive(Clone, Copy)]
+pub(crate) struct SavedConstraint {
+    loader: LoaderId,
+    name: &'static [u8],
+    /// The same number for all parts of one agreement.
+    agreement: usize,
+    class: Option<ClassRef>,
+}
+
+pub(crate) fn save(vm: &Vm, image: &impl heap::Keep) -> &'static [SavedConstraint] {
+    let constraints = vm.extension::<Constraints>();
+    let by_loader = constraints.0.borrow();
+    image.list(by_loader.iter().flat_map(|(&loader, by_name)| {
+        by_name.iter().map(move |(name, agreement)| {
+            let root = root(agreement);
+            SavedConstraint {
+                loader,
+                name: image.copy(name),
+                agreement: Rc::as_ptr(root).addr(),
+                class: root.class.get(),
+            }
+        })
+    }))
+}
+
+pub(crate) fn restore(vm: &Vm, saved: &[SavedConstraint]) {
+    let (constraints, mut agreements) = (vm.extension::<Constraints>(), HashMap::<usize, Rc<Agreement>>::default());
+    for part in saved {
+        let agreement = agreements.entry(part.agreement).or_default();
+        agreement.class.set(part.class);
+        constraints.0.borrow_mut().entry(part.loader).or_default().insert(part.name.into(), agreement.clone());
+    }
+}

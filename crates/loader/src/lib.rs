@@ -22,13 +22,15 @@ mod mirror;
 pub mod modules;
 mod overlay;
 pub mod place;
+mod saved;
 mod supertypes;
 
 pub use array::array_of;
-pub use boot::{BootError, boot_package_location, bootstrap, find_bootstrap, image};
 pub use define::{Definition, Hidden, define, define_with, format_options};
+pub use boot::{BootError, boot_package_location, bootstrap, find_bootstrap, image, open_library};
 pub use dictionary::find_loaded;
 pub use jimage::JImage;
 pub use load::{for_name, load, load_type};
 pub use loaders::{Statistics, depend_on, is_built_in, loader_id, statistics, unload};
 pub use mirror::modifiers;
+pub use saved::SavedLoaders;

@@ -78,12 +78,20 @@ pub struct Statistics {
     pub unloaded: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Counts {
     pub loaded: Cell<u64>,
     unloaded: Cell<u64>,
     /// The class ids in use, those of array classes included.
     pub ids: Cell<usize>,
+}
+
+impl Counts {
+    /// The classes that unloaded while a boot image was built were never there, as far as a later run can tell.
+    pub fn continue_from(&self, saved: &Self) {
+        self.loaded.set(saved.loaded.get());
+        self.ids.set(saved.ids.get());
+    }
 }
 
 pub fn statistics(vm: &Vm) -> Statistics {

@@ -192,3 +192,33 @@ pub(crate) fn forget(vm: &Vm, loader: LoaderId) {
         *packages = HashTable::new();
     }
 }
+
+pub(crate) struct SavedModules {
+    packages: &'static [&'static [(u64, &'static Package)]],
+    java_base: Option<Anchor>,
+    boot_unnamed: Option<Anchor>,
+}
+
+pub(crate) fn save(vm: &Vm, image: &impl heap::Keep) -> SavedModules {
+    let modules = vm.extension::<Modules>();
+    let save =
+        |table: &HashTable<&'static Package>| image.list(table.iter().map(|&it| (name_hash(it.name.bytes()), it)));
+    let packages = image.list(modules.packages.borrow().iter().map(save));
+    SavedModules { packages, java_base: modules.java_base.get(), boot_unnamed: modules.boot_unnamed.get() }
+}
+
+impl SavedModules {
+    pub fn restore(&self, vm: &Vm) {
+        let restore = |saved: &&[(u64, &'static Package)]| {
+            let mut table = HashTable::with_capacity(saved.len());
+            saved
+                .iter()
+                .for_each(|&(hash, package)| _ = table.insert_unique(hash, package, |it| name_hash(it.name.bytes())));
+            table
+        };
+        let modules = vm.extension::<Modules>();
+        modules.packages.replace(self.packages.iter().map(restore).collect());
+        modules.java_base.set(self.java_base);
+        modules.boot_unnamed.set(self.boot_unnamed);
+    }
+}

@@ -9,20 +9,34 @@
 use std::alloc::Layout;
 use std::cell::Cell;
 use std::ptr::NonNull;
+use std::rc::Rc;
 
 use bumpalo::Bump;
+
+use crate::image::Region;
 
 #[derive(Default)]
 pub struct Arena {
     bump: Bump,
+    /// Stands in for `bump` while a boot image is built.
+    region: Option<Rc<Region>>,
     used_bytes: Cell<usize>,
 }
 
 impl Arena {
+    pub fn within(region: Option<Rc<Region>>) -> Self {
+        Self { region, ..Self::default() }
+    }
+
+    /// An arena whose first `used_bytes` lie in a boot image.
+    pub(crate) fn continuing(used_bytes: usize) -> Self {
+        Self { used_bytes: used_bytes.into(), ..Self::default() }
+    }
+
     /// Uninitialized memory that stays in place until the arena is dropped.
     pub fn allocate(&self, layout: Layout) -> NonNull<u8> {
         self.used_bytes.set(self.used_bytes.get() + layout.size());
-        self.bump.alloc_layout(layout)
+        self.region.as_ref().map_or_else(|| self.bump.alloc_layout(layout), |region| region.allocate(layout))
     }
 
     pub fn used_bytes(&self) -> usize {
@@ -56,5 +70,11 @@ impl Arena {
             start.as_ptr().copy_from_nonoverlapping(values.as_ptr(), values.len());
             std::slice::from_raw_parts(start.as_ptr(), values.len())
         }
+    }
+}
+
+impl heap::Keep for Arena {
+    fn copy<T: Copy>(&self, values: &[T]) -> &'static [T] {
+        Arena::copy(self, values)
     }
 }

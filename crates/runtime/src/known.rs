@@ -9,7 +9,7 @@ use heap::{Anchor, ClassId};
 use crate::{ClassRef, Handle, Name};
 
 /// A class that is known once it has been loaded.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct KnownClass(Cell<Option<ClassRef>>);
 
 impl KnownClass {
@@ -36,6 +36,7 @@ impl KnownClass {
 }
 
 /// The offset of a field of type `T`.
+#[derive(Clone)]
 pub struct Offset<T>(Cell<u32>, PhantomData<T>);
 
 impl<T> Default for Offset<T> {
@@ -63,7 +64,7 @@ type Object = Option<Handle>;
 /// A row gives a class and its fields. A field with a descriptor is injected where the JDK does not declare it.
 macro_rules! known {
     ($($class:ident = $name:literal { $($field:ident: $type:ty = $java:literal $($descriptor:literal)?),* $(,)? })*) => {
-        #[derive(Default)]
+        #[derive(Clone, Default)]
         pub struct Known {
             $(pub $class: KnownClass, $(pub $field: Offset<$type>,)*)*
             primitives: [KnownClass; 10],

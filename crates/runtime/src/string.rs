@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use heap::{Anchor, Heap, Hold, Ref};
+use heap::{Anchor, Heap, Hold, Keep, Ref};
 
 use crate::{Handle, JResult, Thread, Vm, new};
 
@@ -15,7 +15,21 @@ const UTF16: i8 = 1;
 #[derive(Default)]
 pub(crate) struct Interned(RefCell<HashTable<(u32, Anchor)>>);
 
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl Interned {
+    pub fn save(&self, image: &impl Keep) -> &'static [(u32, Anchor)] {
+        image.list(self.0.borrow().iter().copied())
+    }
+
+    pub fn restore(&self, entries: &[(u32, Anchor)]) {
+        let mut table = HashTable::with_capacity(entries.len());
+        entries.iter().for_each(|&entry| _ = table.insert_unique(spread(entry.0), entry, |it| spread(it.0)));
+        self.0.replace(table);
+    }
+
     /// Drops the entries that a full collection has cleared.
     pub fn sweep(&self, heap: &Heap) {
         self.0.borrow_mut().retain(|&mut (_, anchor)| {
@@ -90,7 +104,6 @@ pub fn intern(t: &Thread, string: Handle) -> Handle {
     let bytes = heap.elements::<u8>(value);
     let hash =
         Heap::with_slices((bytes, bytes), |bytes, _| foldhash::fast::FixedState::default().hash_one(bytes)) as u32;
-    let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
     let is_equal = |&(other_hash, other): &(u32, Anchor)| {
         other_hash == hash && {
             let (other_value, other_coder) = parts(vm, heap.anchored(other));

@@ -11,7 +11,9 @@ use heap::{Anchor, ClassId, Heap, OwnerId, Ref, layout};
 use crate::arena::Arena;
 use crate::event::Observers;
 use crate::gc::Collector;
+use crate::image::Region;
 use crate::known::Known;
+use crate::mapping::Mapping;
 use crate::monitor::Monitors;
 use crate::scheduler::Scheduler;
 use crate::string::Interned;
@@ -29,11 +31,15 @@ pub struct Vm {
     pub collector: Collector,
     pub(crate) monitors: Monitors,
     pub(crate) interned: Interned,
-    classes: RefCell<Vec<Option<ClassRef>>>,
-    loaders: RefCell<Vec<Option<Rc<LoaderData>>>>,
-    vacant_loaders: RefCell<Vec<LoaderId>>,
-    hash_state: Cell<u32>,
+    pub(crate) classes: RefCell<Vec<Option<ClassRef>>>,
+    pub(crate) loaders: RefCell<Vec<Option<Rc<LoaderData>>>>,
+    pub(crate) vacant_loaders: RefCell<Vec<LoaderId>>,
+    pub(crate) hash_state: Cell<u32>,
     pub heap: Heap,
+    /// Where metadata goes, if this VM builds a boot image.
+    pub(crate) region: Option<Rc<Region>>,
+    /// The metadata of the boot image that this VM started from.
+    pub(crate) image: Option<Mapping>,
 }
 
 impl Vm {
@@ -62,6 +68,8 @@ impl Vm {
             vacant_loaders: RefCell::default(),
             hash_state: Cell::new(0x2545_f491),
             heap,
+            region: None,
+            image: None,
         };
         vm.add_loader(OwnerId::PERMANENT, None);
         Ok(Rc::new(vm))
@@ -123,7 +131,7 @@ impl Vm {
             loaders.push(None);
             LoaderId(loaders.len() as u32 - 1)
         });
-        let (arena, classes, dictionary) = (Arena::default(), RefCell::default(), RefCell::default());
+        let (arena, classes, dictionary) = (Arena::within(self.region.clone()), RefCell::default(), RefCell::default());
         loaders[id.0 as usize].insert(Rc::new(LoaderData { id, owner, object, arena, classes, dictionary })).clone()
     }
 

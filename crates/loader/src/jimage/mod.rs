@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use memmap2::Mmap;
+use runtime::mapping::Mapping;
 
 const MAGIC: u32 = 0xcafe_dada;
 const MAJOR_VERSION: u32 = 1;
@@ -29,8 +29,19 @@ mod attribute {
     pub const SIZE: usize = 7;
 }
 
+struct View(Mapping);
+
+impl std::ops::Deref for View {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        // SAFETY: the mapping is read-only, and like every JVM, this relies on the JDK not being rewritten in place.
+        unsafe { self.0.bytes().as_ref() }
+    }
+}
+
 pub struct JImage {
-    map: Mmap,
+    map: View,
     table_length: usize,
     locations: usize,
     strings: usize,
@@ -43,12 +54,15 @@ fn word(bytes: &[u8], at: usize) -> Option<u32> {
 
 impl JImage {
     pub fn open(path: &Path) -> io::Result<Self> {
-        // SAFETY: like every JVM, this relies on the JDK not being rewritten in place while it runs.
-        let map = unsafe { Mmap::map(&File::open(path)?)? };
+        Self::open_at(path, None)
+    }
+
+    pub(crate) fn open_at(path: &Path, address: Option<usize>) -> io::Result<Self> {
+        let map = View(Mapping::view_of(&File::open(path)?, address)?);
         Self::index(map).ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "not a module image"))
     }
 
-    fn index(map: Mmap) -> Option<Self> {
+    fn index(map: View) -> Option<Self> {
         let header = |n: usize| word(&map, 4 * n);
         let table_length = header(4)? as usize;
         let locations = HEADER_BYTES + 2 * 4 * table_length;

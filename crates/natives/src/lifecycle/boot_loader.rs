@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use classfile::Name;
-use runtime::class::Traits;
 use runtime::native::Native;
 use runtime::{Handle, JResult, LoaderId, Thread, call, natives, new, string};
 
@@ -19,7 +18,7 @@ pub const IMAGE_NATIVES: &[Native] = natives! { "getNativeMap" => native_map };
 /// The packages in which the bootstrap loader has defined a class.
 fn package_names(t: &Thread) -> JResult<Handle> {
     let classes = t.vm().loader(LoaderId::BOOT).classes.borrow().clone();
-    let declared = classes.into_iter().filter(|class| class.file().is_some() && !class.has(Traits::STUB));
+    let declared = classes.into_iter().filter(|class| class.file().is_some() && !class.name.bytes().starts_with(b"demitasse/"));
     let names: BTreeSet<_> = declared.map(|class| class.name.package()).filter(|name| *name != "").collect();
     new::array_from(t, loader::array_of(t, t.known().string.get())?, names, |name| string::from_name(t, name))
 }

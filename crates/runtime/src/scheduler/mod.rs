@@ -169,9 +169,21 @@ pub fn run(vm: &Vm, mut is_done: impl FnMut() -> bool) -> Stop {
         }
         scheduler.turn_hooks.borrow().iter().for_each(|hook| hook(&thread));
         if has_ended {
-            [thread.object, thread.current, thread.scoped_values].into_iter().for_each(|it| vm.heap.release(it));
+            release_anchors(vm, &thread);
         }
     }
+}
+
+fn release_anchors(vm: &Vm, thread: &Thread) {
+    [thread.object, thread.current, thread.scoped_values].into_iter().for_each(|it| vm.heap.release(it));
+}
+
+/// Ends a thread that is not running and has no Java frames, without letting it run again.
+pub fn discard(vm: &Vm, thread: &Thread) {
+    vm.scheduler.runnable.borrow_mut().retain(|other| other.id != thread.id);
+    thread.switching.unwind();
+    vm.scheduler.threads.borrow_mut().remove(&thread.id);
+    release_anchors(vm, thread);
 }
 
 /// Lets the other runnable threads have their turn. Any of them may collect garbage.

@@ -21,6 +21,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     report_panics();
+    survive_file_size_limit();
     let mut session = None;
     let code = run(&mut session).or_else(|error| match error.downcast_ref() {
         Some(&Error::Exited(code)) => Ok(code),
@@ -69,6 +70,13 @@ fn run(session: &mut Option<Rc<Session>>) -> Result<i32> {
             Ok(1)
         }
     }
+}
+
+/// As under `java`, a write past `ulimit -f` fails instead of killing. Unlike ignoring, a handler is not inherited.
+fn survive_file_size_limit() {
+    extern "C" fn carry_on(_: libc::c_int) {}
+    // SAFETY: the handler does nothing.
+    unsafe { libc::signal(libc::SIGXFSZ, carry_on as *const () as libc::sighandler_t) };
 }
 
 /// A panic is a bug in the VM. The heap may be damaged, so the process ends without unwinding.
