@@ -9,5 +9,5 @@ mod launching;
 mod mutants;
 mod natives;
 mod profiling;
-mod tour;
 mod source_files;
+mod tour;

@@ -40,7 +40,11 @@ fn main() -> Result<()> {
     let class_file = std::fs::read(Program::new("Calls", CALLS)?.compile(&Jdk::first()?)?.classes.join("Calls.class"))?;
     println!("| operation | time |\n|---|---|");
     time("make and drop a VM, from the boot image", 4, repeat(|_| Vm::new(Config::default())))?;
-    time("make and drop a VM, without it", 1, repeat(|_| Vm::new(Config { disable_caches: true, ..Config::default() })))?;
+    time(
+        "make and drop a VM, without it",
+        1,
+        repeat(|_| Vm::new(Config { disable_caches: true, ..Config::default() })),
+    )?;
 
     let vm = Vm::new(Config::default())?;
     let class = vm.new_loader("calls")?.define(&class_file)?;

@@ -36,7 +36,9 @@ impl Host {
         let vm = Vm::new(Config::default())?;
         let events = log.clone();
         vm.on_class_event(move |event| {
-            if let (Stage::Loaded | Stage::Unloaded, "Plugin", Some(loader)) = (event.stage, &*event.class, event.loader) {
+            if let (Stage::Loaded | Stage::Unloaded, "Plugin", Some(loader)) =
+                (event.stage, &*event.class, event.loader)
+            {
                 events(format!("{:?} {loader}", event.stage));
             }
         })?;
@@ -81,7 +83,8 @@ pub fn demonstrate(log: Log) -> Result<()> {
         r#"return order.substring(20);"#,
         r#"return "A double " + order.toUpperCase();"#,
     ] {
-        let members = format!("static native void log(String message); static String handle(String order) {{ {body} }}");
+        let members =
+            format!("static native void log(String message); static String handle(String order) {{ {body} }}");
         fs::write(&host.file, format!("class Plugin {{ {members} }}"))?;
         log(host.ask("espresso").unwrap_or_else(|error| format!("Failed: {error}")));
     }

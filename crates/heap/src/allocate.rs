@@ -28,10 +28,10 @@ pub(crate) struct Spaces {
     /// Whether the next young collection skips the survivor space, as what got there last time stayed alive.
     pub promote_at_once: Cell<bool>,
     /// While nearly all new objects survive, copying them is wasted work, so they are made in the old space. These are
-/// the position at which that ends, and how long it lasted the last time.
-tenuring_end: Cell<Option<usize>>,
-tenuring_bytes: Cell<usize>,
-pub old_top: Cell<usize>,
+    /// the position at which that ends, and how long it lasted the last time.
+    tenuring_end: Cell<Option<usize>>,
+    tenuring_bytes: Cell<usize>,
+    pub old_top: Cell<usize>,
     /// A full collection is due when the old space reaches this position.
     old_threshold: Cell<usize>,
     inline_allocation: Cell<bool>,
@@ -47,8 +47,8 @@ impl Spaces {
             old_touched: Cell::new(space::OLD),
             survivors: Cell::new((space::SURVIVORS[0], space::SURVIVORS[0])),
             promote_at_once: Cell::new(false),
-tenuring_end: Cell::new(None),
-tenuring_bytes: Cell::new(0),
+            tenuring_end: Cell::new(None),
+            tenuring_bytes: Cell::new(0),
             old_top: Cell::new(space::OLD),
             old_threshold: Cell::new(space::OLD + (2 * MIN_OLD_GROWTH).min(max_bytes / 2)),
             inline_allocation: Cell::new(true),
@@ -67,38 +67,38 @@ impl Heap {
                 return fits.then(|| self.allocate_old(class, size)).flatten();
             }
             self.refill(size)?;
-}
-let start = prefix.top.replace(prefix.top.get() + size);
-self.cell(start + layout::CLASS).set(class);
+        }
+        let start = prefix.top.replace(prefix.top.get() + size);
+        self.cell(start + layout::CLASS).set(class);
         Some(Ref::at(start))
     }
 
     /// Whether an object of this size is made in the old space, so that a young collection would not help.
     #[inline]
-pub fn is_large(&self, size: usize) -> bool {
+    pub fn is_large(&self, size: usize) -> bool {
         size > (self.spaces.eden_end.get() - space::EDEN) / 4
     }
 
     /// Makes room for `size` bytes in the run from which objects are taken.
-fn refill(&self, size: usize) -> Option<()> {
-    let (spaces, prefix) = (&self.spaces, self.reservation.prefix());
-    if let Some(end) = spaces.tenuring_end.get() {
-        let (start, bytes) = (spaces.old_top.get(), size.max(2 * ZEROING_BYTES));
-        if start < end && !self.wants_full_collection() && self.allocate_old(ClassId::NONE, bytes).is_some() {
-            // What is left of the last run is a gap, which no collection looks at, unless this run continues it.
-            if prefix.limit.replace(start + bytes) != start {
-                prefix.top.set(start);
+    fn refill(&self, size: usize) -> Option<()> {
+        let (spaces, prefix) = (&self.spaces, self.reservation.prefix());
+        if let Some(end) = spaces.tenuring_end.get() {
+            let (start, bytes) = (spaces.old_top.get(), size.max(2 * ZEROING_BYTES));
+            if start < end && !self.wants_full_collection() && self.allocate_old(ClassId::NONE, bytes).is_some() {
+                // What is left of the last run is a gap, which no collection looks at, unless this run continues it.
+                if prefix.limit.replace(start + bytes) != start {
+                    prefix.top.set(start);
+                }
+                return Some(());
             }
-            return Some(());
+            self.reset_eden();
+            (!self.wants_full_collection()).then_some(())?;
         }
-        self.reset_eden();
-        (!self.wants_full_collection()).then_some(())?;
-    }
-    let needed = prefix.top.get() + size;
-    if needed > spaces.eden_end.get() {
-        return None;
-    }
-let ahead = if spaces.inline_allocation.get() { ZEROING_BYTES } else { 0 };
+        let needed = prefix.top.get() + size;
+        if needed > spaces.eden_end.get() {
+            return None;
+        }
+        let ahead = if spaces.inline_allocation.get() { ZEROING_BYTES } else { 0 };
         let limit = (needed + ahead).min(spaces.eden_end.get());
         self.zero(prefix.limit.replace(limit)..limit, &spaces.eden_touched);
         Some(())
@@ -155,26 +155,27 @@ let ahead = if spaces.inline_allocation.get() { ZEROING_BYTES } else { 0 };
     pub(crate) fn spaces_in_use(&self) -> [Range<usize>; 3] {
         let (start, top) = self.spaces.survivors.get();
         [space::OLD..self.spaces.old_top.get(), space::EDEN..self.eden_top(), start..top]
-}
-
-fn eden_top(&self) -> usize {
-    if self.spaces.tenuring_end.get().is_some() { space::EDEN } else { self.reservation.prefix().top.get() }
-}
-
-/// Ends a young collection of `eden_bytes`, which promoted some bytes and kept others young.
-pub(crate) fn adapt_to_survival(&self, eden_bytes: usize, promoted: usize, kept: usize) {
-    let spaces = &self.spaces;
-    let wanted = spaces.wanted_eden_bytes.get();
-    if promoted + kept > wanted / 8 {
-        spaces.wanted_eden_bytes.set((wanted * 2).min(space::MAX_EDEN_BYTES));
     }
-    spaces.promote_at_once.set(promoted > eden_bytes / 4);
-    self.reset_eden();
-    let all_survive = eden_bytes > FIRST_EDEN_BYTES && promoted > eden_bytes / 8 * 7 && spaces.inline_allocation.get();
-    let tenuring = (spaces.tenuring_bytes.get().max(eden_bytes) * 4).min(MAX_TENURING_BYTES);
-    spaces.tenuring_bytes.set(if all_survive { tenuring } else { 0 });
-    spaces.tenuring_end.set(all_survive.then(|| spaces.old_top.get() + tenuring.min(self.free_bytes() / 2)));
-}
+
+    fn eden_top(&self) -> usize {
+        if self.spaces.tenuring_end.get().is_some() { space::EDEN } else { self.reservation.prefix().top.get() }
+    }
+
+    /// Ends a young collection of `eden_bytes`, which promoted some bytes and kept others young.
+    pub(crate) fn adapt_to_survival(&self, eden_bytes: usize, promoted: usize, kept: usize) {
+        let spaces = &self.spaces;
+        let wanted = spaces.wanted_eden_bytes.get();
+        if promoted + kept > wanted / 8 {
+            spaces.wanted_eden_bytes.set((wanted * 2).min(space::MAX_EDEN_BYTES));
+        }
+        spaces.promote_at_once.set(promoted > eden_bytes / 4);
+        self.reset_eden();
+        let all_survive =
+            eden_bytes > FIRST_EDEN_BYTES && promoted > eden_bytes / 8 * 7 && spaces.inline_allocation.get();
+        let tenuring = (spaces.tenuring_bytes.get().max(eden_bytes) * 4).min(MAX_TENURING_BYTES);
+        spaces.tenuring_bytes.set(if all_survive { tenuring } else { 0 });
+        spaces.tenuring_end.set(all_survive.then(|| spaces.old_top.get() + tenuring.min(self.free_bytes() / 2)));
+    }
 
     /// Empties eden, and sizes it to what the limit leaves.
     pub(crate) fn reset_eden(&self) {
@@ -182,8 +183,8 @@ pub(crate) fn adapt_to_survival(&self, eden_bytes: usize, promoted: usize, kept:
         if !spaces.inline_allocation.get() {
             // Under stress, a stale reference should meet garbage and not its object's old contents.
             self.reservation.fill(space::EDEN..self.eden_top().max(space::EDEN), 0xdb);
-}
-spaces.tenuring_end.set(None);
+        }
+        spaces.tenuring_end.set(None);
         prefix.top.set(space::EDEN);
         prefix.limit.set(space::EDEN);
         let bytes = spaces.wanted_eden_bytes.get().min(spaces.max_bytes / 4).min(self.free_bytes());
@@ -204,8 +205,8 @@ spaces.tenuring_end.set(None);
         let spaces = &self.spaces;
         let live = spaces.old_top.get() - space::OLD;
         // A collection that freed little is a sign of a heap that is still filling.
-let factor = if live > used_before / 8 * 7 { 2 } else { 1 };
-let growth = (live * factor).max(MIN_OLD_GROWTH).min(self.free_bytes() / 4 * 3);
+        let factor = if live > used_before / 8 * 7 { 2 } else { 1 };
+        let growth = (live * factor).max(MIN_OLD_GROWTH).min(self.free_bytes() / 4 * 3);
         spaces.old_threshold.set(spaces.old_top.get() + growth);
         spaces.old_touched.set(self.reservation.release(spaces.old_threshold.get()..spaces.old_touched.get()));
     }

@@ -107,19 +107,19 @@ impl Memory {
     }
 
     /// Asks for the start of `object` to be brought into the cache.
-#[inline(always)]
-pub(crate) fn prefetch(self, object: Ref) {
-    let address = self.address(object, 0);
-    // SAFETY: a prefetch reads nothing, and never faults.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    #[inline(always)]
+    pub(crate) fn prefetch(self, object: Ref) {
+        let address = self.address(object, 0);
+        // SAFETY: a prefetch reads nothing, and never faults.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = address;
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
 
-/// [`CLIENT_BYTES`] of memory at a fixed distance from the base, zeroed at first, for the interpreter's own state.
+    /// [`CLIENT_BYTES`] of memory at a fixed distance from the base, zeroed at first, for the interpreter's own state.
     #[inline(always)]
     pub fn client(self) -> *mut u8 {
         self.0.as_ptr().wrapping_sub(CLIENT_BYTES + 64)

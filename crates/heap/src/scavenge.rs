@@ -16,8 +16,8 @@ struct Scavenge<'a> {
     survivors_start: usize,
     old_top: usize,
     /// The positions of slots that may still point into the spaces being emptied, each with its object.
-stale: Worklist<(usize, Ref)>,
-discovered: Vec<(Ref, Strength)>,
+    stale: Worklist<(usize, Ref)>,
+    discovered: Vec<(Ref, Strength)>,
 }
 
 impl Heap {
@@ -47,9 +47,9 @@ impl Heap {
         let pending = self.process_references(&mut scavenge);
 
         spaces.old_top.set(scavenge.old_top);
-spaces.survivors.set((start, scavenge.survivors.start));
-self.adapt_to_survival(eden.len(), scavenge.old_top - old.end, scavenge.survivors.start - start);
-pending
+        spaces.survivors.set((start, scavenge.survivors.start));
+        self.adapt_to_survival(eden.len(), scavenge.old_top - old.end, scavenge.survivors.start - start);
+        pending
     }
 }
 
@@ -84,35 +84,35 @@ impl Scavenge<'_> {
         heap.set(object, layout::CLASS, ClassId::NONE);
         heap.set(object, layout::STATUS, copy);
         self.shapes.for_each_slot(heap, copy, shape, |position| self.note(position));
-if let Kind::Reference(strength) = shape.kind {
-    self.discover(copy, strength);
-}
-copy
-}
-
-#[inline(always)]
-fn note(&mut self, position: usize) {
-    let object = self.heap.cell::<Ref>(position).get();
-    if object.is_young() {
-        self.stale.push((position, object));
+        if let Kind::Reference(strength) = shape.kind {
+            self.discover(copy, strength);
+        }
+        copy
     }
-}
 
-fn discover(&mut self, reference: Ref, strength: Strength) {
-    let position = self.heap.referent_position(reference);
-    if strength == Strength::Soft || self.heap.holds_strongly(reference, strength) {
-        self.note(position);
-    } else if self.heap.cell::<Ref>(position).get().is_young() {
-        self.discovered.push((reference, strength));
+    #[inline(always)]
+    fn note(&mut self, position: usize) {
+        let object = self.heap.cell::<Ref>(position).get();
+        if object.is_young() {
+            self.stale.push((position, object));
+        }
     }
-}
 
-fn scan(&mut self) {
-    let heap = self.heap;
-    while let Some((position, object)) = self.stale.pop(|(_, object)| heap.memory().prefetch(object)) {
-        heap.store(position, self.evacuate(object));
+    fn discover(&mut self, reference: Ref, strength: Strength) {
+        let position = self.heap.referent_position(reference);
+        if strength == Strength::Soft || self.heap.holds_strongly(reference, strength) {
+            self.note(position);
+        } else if self.heap.cell::<Ref>(position).get().is_young() {
+            self.discovered.push((reference, strength));
+        }
     }
-}
+
+    fn scan(&mut self) {
+        let heap = self.heap;
+        while let Some((position, object)) = self.stale.pop(|(_, object)| heap.memory().prefetch(object)) {
+            heap.store(position, self.evacuate(object));
+        }
+    }
 }
 
 impl Tracer for Scavenge<'_> {
@@ -127,6 +127,6 @@ impl Tracer for Scavenge<'_> {
     #[inline]
     fn keep(&mut self, position: usize) {
         self.note(position);
-self.scan();
+        self.scan();
     }
 }

@@ -26,8 +26,8 @@ mod saved;
 mod supertypes;
 
 pub use array::array_of;
-pub use define::{Definition, Hidden, define, define_with, format_options};
 pub use boot::{BootError, boot_package_location, bootstrap, find_bootstrap, image, open_library};
+pub use define::{Definition, Hidden, define, define_with, format_options};
 pub use dictionary::find_loaded;
 pub use jimage::JImage;
 pub use load::{for_name, load, load_type};

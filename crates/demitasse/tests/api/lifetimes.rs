@@ -31,7 +31,8 @@ fn a_class_unloads_when_the_host_lets_go_of_all_that_leads_to_it() -> Result<()>
         let (object, method) = (class.new_object(("dot",))?, class.method("area")?);
         let _keeps_nothing = thrown(class.call::<()>("fail", ()));
         assert_eq!(events(), [Stage::Loaded, Stage::Linked, Stage::Initialized].map(shape));
-        let mut all: Vec<Box<dyn std::any::Any>> = vec![Box::new(loader), Box::new(class), Box::new(object), Box::new(method)];
+        let mut all: Vec<Box<dyn std::any::Any>> =
+            vec![Box::new(loader), Box::new(class), Box::new(object), Box::new(method)];
         let last = all.swap_remove(kept);
         drop(all);
         vm.collect()?;
@@ -101,7 +102,8 @@ fn vms_on_different_threads_share_nothing() -> Result<()> {
 
 /// Resident pages, mappings and descriptors.
 fn footprint() -> Result<[usize; 3]> {
-    let pages = fs::read_to_string("/proc/self/statm")?.split(' ').nth(1).context("statm has a second field")?.parse()?;
+    let pages =
+        fs::read_to_string("/proc/self/statm")?.split(' ').nth(1).context("statm has a second field")?.parse()?;
     Ok([pages, fs::read_to_string("/proc/self/maps")?.lines().count(), fs::read_dir("/proc/self/fd")?.count()])
 }
 
@@ -124,7 +126,10 @@ fn dropping_a_vm_frees_its_memory_and_descriptors() -> Result<()> {
     (0..12).try_for_each(cycle)?;
     let after = footprint()?;
     // Each VM has touched 4,000 pages and made 60 mappings. The slack is for what `malloc` keeps.
-    assert!(after[0] < before[0] + 3000 && after[1] < before[1] + 10 && after[2] == before[2], "{before:?} to {after:?}");
+    assert!(
+        after[0] < before[0] + 3000 && after[1] < before[1] + 10 && after[2] == before[2],
+        "{before:?} to {after:?}"
+    );
     Ok(())
 }
 
@@ -135,7 +140,10 @@ fn the_plugin_host_reloads_and_unloads() -> Result<()> {
     plugin_host::demonstrate(Rc::new(move |line| log.borrow_mut().push(line)))?;
     let lines = lines.take();
     assert_eq!(lines[..3], ["Loaded version 1", "The plugin says: brewing", "One espresso"]);
-    assert_eq!(lines[3..6], ["Loaded version 2", "Unloaded version 1", "Failed: the call has used up its budget of steps"]);
+    assert_eq!(
+        lines[3..6],
+        ["Loaded version 2", "Unloaded version 1", "Failed: the call has used up its budget of steps"]
+    );
     assert!(lines[8].starts_with("Failed: java.lang.StringIndexOutOfBoundsException"), "{lines:?}");
     assert_eq!(lines[9..], ["Loaded version 4", "Unloaded version 3", "A double ESPRESSO"]);
     Ok(())

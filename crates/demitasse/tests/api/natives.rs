@@ -20,7 +20,10 @@ fn a_function_can_be_bound_before_or_after_the_first_call() -> Result<()> {
     let (_vm, class) = natives()?;
     assert_eq!(class.static_field::<i32>("EARLY")?, 3);
     let unbound = thrown(class.call::<()>("greet", ("you",)));
-    assert_eq!(unbound.to_string(), "java.lang.UnsatisfiedLinkError: 'java.lang.String Natives.greet(java.lang.String)'");
+    assert_eq!(
+        unbound.to_string(),
+        "java.lang.UnsatisfiedLinkError: 'java.lang.String Natives.greet(java.lang.String)'"
+    );
     class.bind("greet", |name: Option<String>| name.map(|name| format!("hello {name}")))?;
     assert_eq!(class.call::<String>("greet", ("you",))?, "hello you");
     assert_eq!(class.call::<Option<String>>("greet", (None::<String>,))?, None);
@@ -34,7 +37,9 @@ fn arguments_survive_a_collection_at_every_allocation() -> Result<()> {
     let vm = Vm::new(Config { collector_stress: Some(50), ..config()? })?;
     let (class, list) = (load(&vm, "Natives")?, vm.class("java.util.List")?);
     class.bind("add", i32::wrapping_add)?;
-    class.bind("pair", move |first: Object, numbers: Vec<i64>, last: String| list.call::<Object>("of", (first, numbers[0], last)))?;
+    class.bind("pair", move |first: Object, numbers: Vec<i64>, last: String| {
+        list.call::<Object>("of", (first, numbers[0], last))
+    })?;
     for round in 0..100_i64 {
         let pair: Object = class.call("pair", (1.5, vec![round], "end"))?;
         assert_eq!(pair.call::<String>("toString", ())?, format!("[1.5, {round}, end]"));

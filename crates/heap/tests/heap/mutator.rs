@@ -3,9 +3,7 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use demitasse_heap::{
-    Anchor, ClassId, Heap, Hold, Kind, OwnerId, Ref, ReferenceFields, Root, Softs, Strength, layout,
-};
+use demitasse_heap::{Anchor, ClassId, Heap, Hold, Kind, OwnerId, Ref, ReferenceFields, Root, Softs, Strength, layout};
 use fastrand::Rng;
 
 use crate::model::{Graph, Id, NEXT, Node, REFERENT};

@@ -18,7 +18,8 @@ pub const IMAGE_NATIVES: &[Native] = natives! { "getNativeMap" => native_map };
 /// The packages in which the bootstrap loader has defined a class.
 fn package_names(t: &Thread) -> JResult<Handle> {
     let classes = t.vm().loader(LoaderId::BOOT).classes.borrow().clone();
-    let declared = classes.into_iter().filter(|class| class.file().is_some() && !class.name.bytes().starts_with(b"demitasse/"));
+    let declared =
+        classes.into_iter().filter(|class| class.file().is_some() && !class.name.bytes().starts_with(b"demitasse/"));
     let names: BTreeSet<_> = declared.map(|class| class.name.package()).filter(|name| *name != "").collect();
     new::array_from(t, loader::array_of(t, t.known().string.get())?, names, |name| string::from_name(t, name))
 }

@@ -67,7 +67,11 @@ fn a_halt_stops_every_thread_and_dropping_the_vm_frees_what_they_own() {
         let owned = owned.clone();
         world.spawn(move |t, _, log| {
             log.add('>');
-            if halts { scheduler::halt(t, 7) } else { scheduler::yield_now(t) }
+            if halts {
+                scheduler::halt(t, 7)
+            } else {
+                scheduler::yield_now(t)
+            }
             log.add('<');
             drop(owned);
         });
