@@ -19,7 +19,7 @@ use runtime::mapping::Mapping;
 use crate::cache::{self, Shelf};
 
 /// Far from where the kernel and the allocators put things, and within the 39 bits that the smallest machines have.
-const METADATA_ADDRESS: usize = 0x20_0000_0000;
+const METADATA_ADDRESS: usize = 0x8_0000_0000;
 const MAX_METADATA_BYTES: usize = 64 << 20;
 /// Metadata and the JDK's own reader of `lib/modules` point into its mapping.
 const LIBRARY_ADDRESS: usize = METADATA_ADDRESS + MAX_METADATA_BYTES;
