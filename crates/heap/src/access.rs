@@ -123,11 +123,7 @@ impl Heap {
         self.copy_bytes(from, offset(from_index), to, offset(to_index), count * size_of::<Ref>());
         if !to.is_young() {
             let start = to.position() + offset(to_index);
-            for (index, element) in self.reservation.cells::<Ref>(start, count).iter().enumerate() {
-                if element.get().is_young() {
-                    self.reservation.remember(start + index * size_of::<Ref>());
-                }
-            }
+            self.reservation.remember_all(start..start + count * size_of::<Ref>());
         }
     }
 

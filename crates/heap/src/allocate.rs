@@ -32,6 +32,8 @@ pub(crate) struct Spaces {
     tenuring_end: Cell<Option<usize>>,
     tenuring_bytes: Cell<usize>,
     pub old_top: Cell<usize>,
+    /// The end of the objects from a boot image, until any of them moves.
+    pub image_end: Cell<usize>,
     /// A full collection is due when the old space reaches this position.
     old_threshold: Cell<usize>,
     inline_allocation: Cell<bool>,
@@ -50,6 +52,7 @@ impl Spaces {
             tenuring_end: Cell::new(None),
             tenuring_bytes: Cell::new(0),
             old_top: Cell::new(space::OLD),
+            image_end: Cell::new(space::OLD),
             old_threshold: Cell::new(space::OLD + (2 * MIN_OLD_GROWTH).min(max_bytes / 2)),
             inline_allocation: Cell::new(true),
         }
@@ -196,6 +199,7 @@ impl Heap {
     /// Counts the old space as filled up to `top`, by a boot image.
     pub(crate) fn adopt_old_space(&self, top: usize) {
         self.spaces.old_top.set(top);
+        self.spaces.image_end.set(top);
         self.spaces.old_threshold.set(self.spaces.old_threshold.get().max(top));
         self.reset_eden();
     }

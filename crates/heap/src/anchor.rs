@@ -143,6 +143,11 @@ impl Heap {
         anchor
     }
 
+    /// Turns a [`Hold::Weak`] into a [`Hold::Strong`].
+    pub fn make_strong(&self, anchor: Anchor) {
+        self.anchors.borrow_mut().is_root[anchor.index()] = true;
+    }
+
     /// Gives back an anchor that has no owner.
     pub fn release(&self, anchor: Anchor) {
         let mut anchors = self.anchors.borrow_mut();

@@ -39,7 +39,7 @@ struct Forwarding {
 impl Forwarding {
     fn new(bitmap: Bitmap, spaces: &[Range<usize>; 3], mut tolerated_gaps: usize) -> Self {
         let mut settled_end = space::OLD;
-        while settled_end + BLOCK_BYTES < spaces[0].end {
+        while settled_end < spaces[0].end {
             let gaps = bitmap.word(bitmap.block(settled_end)).count_zeros() as usize * layout::GRANULE;
             let Some(left) = tolerated_gaps.checked_sub(gaps) else { break };
             (tolerated_gaps, settled_end) = (left, settled_end + BLOCK_BYTES);
@@ -87,7 +87,7 @@ impl Heap {
         running.iter().for_each(|&owner| marker.mark_owner(owner));
         marker.scan();
         let mut pending = self.process_references(&mut marker);
-        let Marker { bitmap, live_owners, .. } = marker;
+        let Marker { bitmap, live_owners, outward, .. } = marker;
 
         let tolerated_gaps = if softs == Softs::Keep { spaces[0].len().min(self.free_bytes()) / 16 } else { 0 };
         let forwarding = Forwarding::new(bitmap, &spaces, tolerated_gaps);
@@ -101,7 +101,15 @@ impl Heap {
                 None => {}
             }
         }
-        spaces.iter().for_each(|span| self.slide(&shapes, &forwarding, span.clone()));
+        let mut changing = spaces.clone();
+        // The boot image's objects seldom move, and then only a few of them have anything to update.
+        if forwarding.settled_end >= self.spaces.image_end.get() {
+            changing[0].start = self.spaces.image_end.get();
+            outward.into_iter().for_each(|object| self.update_slots(&shapes, &forwarding, object));
+        } else {
+            self.spaces.image_end.set(space::OLD);
+        }
+        changing.into_iter().for_each(|span| self.slide(&shapes, &forwarding, span));
         for span in [anchor_span, spaces[0].clone()] {
             self.reservation.drain_remembered(span, |_| {});
         }
@@ -117,10 +125,15 @@ impl Heap {
         FullCollection { pending, dead_owners }
     }
 
+    #[inline(always)]
+    fn update_slots(&self, shapes: &Shapes, forwarding: &Forwarding, object: Ref) {
+        self.for_each_slot_and_referent(shapes, object, |position| forwarding.update(self.cell(position)));
+    }
+
     fn slide(&self, shapes: &Shapes, forwarding: &Forwarding, mut span: Range<usize>) {
         while let Some(object) = forwarding.bitmap.next_marked(span.clone()) {
             let size = Shapes::size_of(self, object, shapes.get(self.class_of(object)));
-            self.for_each_slot_and_referent(shapes, object, |position| forwarding.update(self.cell(position)));
+            self.update_slots(shapes, forwarding, object);
             let destination = forwarding.forward(object);
             if destination != object {
                 self.reservation.copy(object.position(), destination.position(), size);

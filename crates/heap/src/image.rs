@@ -8,7 +8,10 @@ use std::os::fd::BorrowedFd;
 use crate::anchor::SavedAnchors;
 use crate::object::{Ref, space};
 use crate::shape::{SavedShapes, Shapes};
-use crate::{Heap, ReferenceFields};
+use crate::{Heap, ReferenceFields, SAVED_CLIENT_BYTES};
+
+/// How many parts [`Heap::contents`] has.
+pub const PARTS: usize = 3;
 
 /// Memory that becomes part of a boot image, and is at the same address in every run.
 pub trait Keep {
@@ -29,9 +32,13 @@ pub struct SavedHeap {
 }
 
 impl Heap {
-    /// The anchors and the old space. After a full collection they hold everything.
-    fn lasting_spaces(&self) -> [Range<usize>; 2] {
-        [self.anchors.borrow().span(), space::OLD..self.spaces.old_top.get()]
+    /// After a full collection the anchors and the old space hold everything.
+    fn lasting_spaces(&self) -> [Range<usize>; PARTS] {
+        [
+            space::CLIENT..space::CLIENT + SAVED_CLIENT_BYTES,
+            self.anchors.borrow().span(),
+            space::OLD..self.spaces.old_top.get(),
+        ]
     }
 
     /// Nothing may have been allocated since a full collection.
@@ -46,7 +53,7 @@ impl Heap {
     }
 
     /// The bytes that [`Self::restore`] maps.
-    pub fn contents(&self) -> [Vec<u8>; 2] {
+    pub fn contents(&self) -> [Vec<u8>; PARTS] {
         self.lasting_spaces().map(|span| self.reservation.cells(span.start, span.len()).iter().map(Cell::get).collect())
     }
 
@@ -54,7 +61,7 @@ impl Heap {
     ///
     /// # Safety
     /// The file must hold the contents that belong to `saved`, and must not change while this heap lives.
-    pub unsafe fn restore(&self, saved: &SavedHeap, file: BorrowedFd, offsets: [u64; 2]) -> io::Result<()> {
+    pub unsafe fn restore(&self, saved: &SavedHeap, file: BorrowedFd, offsets: [u64; PARTS]) -> io::Result<()> {
         assert!(self.used_bytes() == 0 && saved.old_top - space::OLD <= self.max_bytes(), "the image does not fit");
         self.shapes.replace(saved.shapes.restore());
         self.anchors.replace(saved.anchors.restore());

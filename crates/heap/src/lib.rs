@@ -3,8 +3,8 @@
 //! The heap is one reserved range, and a [`Ref`] is an offset into it in units of eight bytes:
 //!
 //! ```text
-//! | prefix | null | eden | survivor | survivor | anchors | old space -> |
-//!          ^ base                              ^ end of the young generation
+//! | prefix | null | client | eden | survivor | survivor | anchors | old space -> |
+//!          ^ base                                       ^ end of the young generation
 //! ```
 //!
 //! Invariant: between collections, every slot outside the young generation that holds a young reference is in the
@@ -31,8 +31,8 @@ use std::io;
 pub use access::Element;
 pub use anchor::{Anchor, Hold, OwnerId};
 pub use compact::{FullCollection, Softs};
-pub use image::{Keep, SavedHeap};
-pub use memory::{CLIENT_BYTES, Memory};
+pub use image::{Keep, PARTS, SavedHeap};
+pub use memory::{CLIENT_BYTES, Memory, SAVED_CLIENT_BYTES};
 pub use object::{ClassId, Ref, layout};
 pub use reference::{ReferenceFields, Strength};
 pub use shape::{Kind, Shape};

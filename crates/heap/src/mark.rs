@@ -2,7 +2,7 @@
 
 use crate::anchor::Anchors;
 use crate::bitmap::Bitmap;
-use crate::object::Ref;
+use crate::object::{Ref, space};
 use crate::reference::Tracer;
 use crate::shape::Shapes;
 use crate::worklist::Worklist;
@@ -15,6 +15,8 @@ pub(crate) struct Marker<'a> {
     softs: Softs,
     pub bitmap: Bitmap,
     pub live_owners: Vec<bool>,
+    /// The objects from the boot image that may refer to others.
+    pub outward: Vec<Ref>,
     unscanned: Worklist<Ref>,
     discovered: Vec<(Ref, Strength)>,
 }
@@ -24,7 +26,8 @@ impl<'a> Marker<'a> {
         let mut live_owners = vec![false; anchors.owners.len()];
         live_owners[OwnerId::PERMANENT.index()] = true;
         let bitmap = Bitmap::new(&heap.spaces_in_use());
-        Self { heap, shapes, anchors, softs, bitmap, live_owners, unscanned: Worklist::new(), discovered: Vec::new() }
+        let (outward, unscanned, discovered) = (Vec::new(), Worklist::new(), Vec::new());
+        Self { heap, shapes, anchors, softs, bitmap, live_owners, outward, unscanned, discovered }
     }
 
     #[inline(always)]
@@ -50,11 +53,21 @@ impl<'a> Marker<'a> {
 
     pub fn scan(&mut self) {
         let (heap, shapes) = (self.heap, self.shapes);
+        let image = Ref::at(space::OLD)..Ref::at(heap.spaces.image_end.get());
         while let Some(object) = self.unscanned.pop(|object| heap.memory().prefetch(object)) {
             let shape = shapes.get(heap.class_of(object));
             self.bitmap.mark_extent(object, Shapes::size_of(heap, object, shape));
             heap.owners_kept_by(object, shape).into_iter().for_each(|owner| self.mark_owner(owner));
-            shapes.for_each_slot(heap, object, shape, |position| self.mark(heap.cell(position).get()));
+            let mut looks_outward = matches!(shape.kind, Kind::Reference(_));
+            shapes.for_each_slot(heap, object, shape, |position| {
+                if let Some(target) = heap.cell::<Ref>(position).get().non_null() {
+                    looks_outward |= !image.contains(&target);
+                    self.mark(target);
+                }
+            });
+            if looks_outward && image.contains(&object) {
+                self.outward.push(object);
+            }
             if let Kind::Reference(strength) = shape.kind {
                 let referent = heap.cell::<Ref>(heap.referent_position(object)).get();
                 if strength == Strength::Soft && self.softs != Softs::Clear || heap.holds_strongly(object, strength) {

@@ -11,8 +11,9 @@ use rustix::mm::{MapFlags, ProtFlags};
 
 use crate::object::{ClassId, Ref, layout, space};
 
-/// The size of the zeroed area below the base that [`Memory::client`] lends out.
-pub const CLIENT_BYTES: usize = 512 << 10;
+/// The size of the area that [`Memory::client`] lends out, and how much of its start a boot image keeps.
+pub const CLIENT_BYTES: usize = space::EDEN - space::CLIENT;
+pub const SAVED_CLIENT_BYTES: usize = CLIENT_BYTES / 2;
 const HUGE_PAGE: usize = 2 << 20;
 const SLOT_BYTES: usize = size_of::<Ref>();
 /// The remembered set has one bit for each slot, and one summary byte for this many of its words.
@@ -122,7 +123,7 @@ impl Memory {
     /// [`CLIENT_BYTES`] of memory at a fixed distance from the base, zeroed at first, for the interpreter's own state.
     #[inline(always)]
     pub fn client(self) -> *mut u8 {
-        self.0.as_ptr().wrapping_sub(CLIENT_BYTES + 64)
+        self.address(Ref::NULL, space::CLIENT)
     }
 
     /// # Safety
@@ -154,11 +155,11 @@ pub(crate) fn reserve(bytes: usize) -> io::Result<MmapRaw> {
 impl Reservation {
     pub fn new(max_bytes: usize) -> io::Result<Self> {
         let end = (space::OLD + max_bytes + space::OLD_SLACK).next_multiple_of(HUGE_PAGE);
-        let range = reserve(end + 2 * HUGE_PAGE)?;
+        let range = reserve(end + HUGE_PAGE)?;
         let words = end / SLOT_BYTES / 64;
         let (remembered, summary) = (reserve(words * 8)?, reserve(words / WORDS_PER_SUMMARY)?);
         let start = range.as_mut_ptr();
-        let lead = (start.addr() + 2 * CLIENT_BYTES).next_multiple_of(HUGE_PAGE) - start.addr();
+        let lead = (start.addr() + size_of::<Prefix>()).next_multiple_of(HUGE_PAGE) - start.addr();
         let prefix = Prefix {
             top: Cell::new(0),
             limit: Cell::new(0),
@@ -173,7 +174,8 @@ impl Reservation {
         };
         // The first megabytes of each space keep small pages, so that a small program stays small. Huge pages are
         // only a hint, which a kernel without them refuses.
-        for busy in [2 * HUGE_PAGE..space::SURVIVORS[0], space::OLD + 8 * HUGE_PAGE..end] {
+        let _ = range.advise(Advice::NoHugePage);
+        for busy in [HUGE_PAGE..space::YOUNG_END, space::OLD + 2 * HUGE_PAGE..end] {
             let _ = range.advise_range(Advice::HugePage, lead + busy.start, busy.len());
         }
         Ok(Self { range, remembered, summary, memory, end, file_end: Cell::new(0) })
@@ -250,6 +252,20 @@ impl Reservation {
         unsafe { self.memory.remember(position) }
     }
 
+    /// Remembers every slot in `span`, which is quicker than finding those that need it.
+    #[inline]
+    pub fn remember_all(&self, span: Range<usize>) {
+        let (words, summary) = self.remembered_set();
+        let (mut slot, end) = (span.start / SLOT_BYTES, span.end / SLOT_BYTES);
+        while slot < end {
+            let count = (end - slot).min(64 - slot % 64);
+            words[slot / 64].update(|word| word | u64::MAX >> (64 - count) << (slot % 64));
+            summary[slot / 64 / WORDS_PER_SUMMARY].set(1);
+            slot += count;
+        }
+    }
+
+    #[inline]
     fn remembered_set(&self) -> (&[Cell<u64>], &[Cell<u8>]) {
         // SAFETY: both mappings are ours, page-aligned, and otherwise reached only through raw pointers.
         unsafe {

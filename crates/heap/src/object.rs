@@ -92,6 +92,7 @@ pub mod layout {
 /// Where the spaces lie, in bytes from the base. They are constants so that the barrier compares with immediates.
 pub(crate) mod space {
     const MB: usize = 1 << 20;
+    pub const CLIENT: usize = MB / 2;
     pub const EDEN: usize = MB;
     pub const MAX_EDEN_BYTES: usize = 32 * MB;
     pub const SURVIVOR_BYTES: usize = 14 * MB;

@@ -11,6 +11,7 @@ use runtime::{Frame, MethodRef};
 
 use crate::fusions;
 use crate::op::{Op, Slot};
+use crate::quick::CallCells;
 
 /// The address of an op in some [`Code`], or in the fixed code that returns to Rust.
 ///
@@ -192,6 +193,10 @@ impl Code {
         Ip(NonNull::with_exposed_provenance(address)).add(index as usize)
     }
 
+    pub fn ips(&self) -> impl Iterator<Item = Ip> {
+        (0..self.sites.len() as u32).map(|index| self.ip(index))
+    }
+
     #[inline]
     pub fn index(&self, ip: Ip) -> u32 {
         ((ip.0.addr().get() - std::ptr::from_ref(self).addr() - size_of::<Self>()) / size_of::<Op>()) as u32
@@ -227,12 +232,18 @@ impl Code {
     /// Changes an op, and undoes any fusion that counts on its old kind.
     pub fn rewrite(&self, ip: Ip, op: Op) {
         if self.generation > 0 {
+            self.is_outdated.set(true);
             let index = self.index(ip);
             for earlier in (index.saturating_sub(fusions::MAX_LENGTH as u32 - 1)..index).map(|index| self.ip(index)) {
                 earlier.patch(Op { opcode: earlier.op().opcode.unfused(), ..earlier.op() });
             }
         }
         ip.patch(op);
+    }
+
+    pub fn rewrite_call(&self, ip: Ip, [op, data]: CallCells) {
+        self.rewrite(ip, op);
+        ip.add(1).patch(data);
     }
 }
 

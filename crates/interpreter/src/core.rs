@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use heap::{Anchor, ClassId, Memory};
+use heap::{Anchor, ClassId, Heap, Memory, OwnerId};
 use runtime::{MethodRef, Thread, Vm};
 
 use crate::stack::Fp;
@@ -14,6 +14,8 @@ pub struct Core {
     pub subtypes: Subtypes,
     pub selections: Selections,
     pub mirrors: Mirrors,
+    /// A boot image keeps what is before this.
+    _unsaved: [u8; heap::SAVED_CLIENT_BYTES - size_of::<(Subtypes, Selections, Mirrors)>()],
     #[cfg(not(tail_calls))]
     pub stepped: Cell<std::mem::MaybeUninit<crate::exec::Regs>>,
     thread: Cell<*const Thread>,
@@ -25,6 +27,8 @@ pub struct Core {
     /// Whether any op is in a form that holds only for the running thread.
     pub has_provisional_ops: Cell<bool>,
     pub has_tick_hooks: Cell<bool>,
+    /// Whether any selection is keyed by metadata that can be unloaded before the receiver's class is.
+    pub has_mortal_selectors: Cell<bool>,
 }
 
 const _: () = assert!(size_of::<Core>() <= heap::CLIENT_BYTES);
@@ -64,11 +68,17 @@ impl Core {
         frame.address() > self.stack_limit.get()
     }
 
-    /// Empties the caches, which know classes by ids that are about to be given out again.
-    pub fn forget_classes(&self) {
-        // Writing only what is set leaves unused pages untouched.
-        self.subtypes.0.iter().chain(&self.mirrors.0).filter(|it| it.get() != 0).for_each(|it| it.set(0));
-        self.selections.0.iter().filter(|it| it.get().tag != 0).for_each(|it| it.set(Selection::default()));
+    /// Rids the caches of all classes that can be unloaded, as some of their ids are about to be given out again.
+    pub fn forget_classes(&self, heap: &Heap) {
+        let is_mortal = |id: u64| {
+            let id = ClassId((id % Vm::MAX_CLASSES as u64) as u32);
+            id != ClassId::NONE && heap.shape(id).owner != OwnerId::PERMANENT
+        };
+        let subtypes = self.subtypes.0.iter().filter(|it| is_mortal(it.get() >> 32) || is_mortal(it.get() / 2));
+        subtypes.chain(self.mirrors.0.iter().filter(|it| is_mortal(it.get()))).for_each(|it| it.set(0));
+        let is_any = self.has_mortal_selectors.take();
+        let is_stale = |Selection { tag, .. }| tag != 0 && (is_any || is_mortal(tag >> Selector::CLASS_SHIFT));
+        self.selections.0.iter().filter(|it| is_stale(it.get())).for_each(|it| it.set(Selection::default()));
     }
 }
 

@@ -7,12 +7,14 @@ use runtime::{ClassRef, MethodRef, Vm};
 
 use crate::code::{Code, call_profile};
 use crate::op::{Key, Linkage};
-use crate::{quick, translate};
+use crate::{inline_cache, quick, translate};
 
 /// Undoes what the code of `method` has learnt that need not hold in a later run: that the `forgotten` classes are
 /// initialized, and which receivers its calls meet. The VM must never have optimized it.
 pub fn prepare_for_image(vm: &Vm, method: MethodRef, forgotten: &[ClassRef]) {
     let Some(code) = Code::of(method) else { return };
+    // Otherwise a later run would write them, and so copy the page.
+    method.hints();
     assert_eq!(code.generation, 0, "optimized code has folded constants");
     if initializing_uses(method.body()).any(|class| forgotten.contains(&class)) {
         translate::first(vm, method).expect("it has been translated before");
@@ -40,24 +42,21 @@ fn initializing_uses(body: MethodRef) -> impl Iterator<Item = ClassRef> {
     })
 }
 
-/// Leaves each virtual call as if it had met only the receiver in its cache, so that the program makes its own profile.
+/// Makes each call that has met several receivers select, which leaves its page unwritten in later runs. Its profile is
+/// emptied, so that optimized code learns the program's own receivers.
 fn forget_receivers(vm: &Vm, code: &Code) {
-    for ip in (0..code.sites.len() as u32).map(|index| code.ip(index)) {
+    for ip in code.ips() {
         let Some(Key::Call(linkage @ (Linkage::Cached | Linkage::Selected), _)) = ip.op().kind().form().key else {
             continue;
         };
-        let cached = vm.live_class(ClassId(ip.op().x as u32)).filter(|_| linkage == Linkage::Cached);
+        let (frame, invocation) = inline_cache::invocation_at(code, ip);
+        let profile = call_profile(frame.method, frame.bci).expect("a first translation profiles every call");
         // The list of caches to empty when a class unloads is not saved.
-        let kept = cached.filter(|class| class.owner == OwnerId::PERMANENT);
-        if kept.is_none() {
-            let [op, data] = quick::cached_call([ip.op(), ip.add(1).op()], None);
-            code.rewrite(ip, op);
-            ip.add(1).patch(data);
-        }
-        if let Some(profile) = call_profile(code.method, code.site(ip).bci) {
-            profile.misses.set(kept.is_some().into());
-            profile.receivers.iter().for_each(|receiver| receiver.set(ClassId::NONE));
-            profile.receivers[0].set(kept.map_or(ClassId::NONE, |class| class.id));
+        let stays = vm.live_class(ClassId(ip.op().x as u32)).is_some_and(|class| class.owner == OwnerId::PERMANENT);
+        if !(linkage == Linkage::Cached && stays && profile.misses.get() == 1) {
+            code.rewrite_call(ip, quick::selected_call([ip.op(), ip.add(1).op()], invocation));
+            profile.misses.take();
+            profile.receivers.iter().for_each(|receiver| _ = receiver.take());
         }
     }
 }

@@ -4,14 +4,13 @@ use std::cell::RefCell;
 
 use classfile::Instruction;
 use heap::{ClassId, OwnerId};
-use linker::Dispatch;
+use linker::{Dispatch, Invocation};
 use runtime::{ClassRef, Frame, JResult, LoaderData, Thread, Vm};
 
-use crate::code::{CallProfile, Ip, call_profile};
-use crate::core::Core;
+use crate::code::{CallProfile, Code, Ip, call_profile};
+use crate::core::{Core, Selector};
 use crate::op::{Key, Linkage, Op, Relation};
 use crate::quick::{self, NO_CLASS};
-use crate::resolve::rewrite_call;
 use crate::stack::Activation;
 
 /// After this many misses a call stops caching its own receiver. Until then each miss adds to its profile.
@@ -54,21 +53,32 @@ pub fn forget(vm: &Vm, dead: &[&LoaderData]) {
     });
 }
 
+/// The Java frame and the resolved reference of a call that selects.
+pub fn invocation_at(code: &Code, ip: Ip) -> (Frame, Invocation) {
+    let (frame, Instruction::Invoke(kind, index)) = code.source(ip) else {
+        unreachable!("only an invoke instruction selects")
+    };
+    (frame, linker::resolved_invoke(frame.method.body().holder, kind, index).expect("the op is quick"))
+}
+
 /// Selects the method for a receiver that is not null (JVMS 5.4.6), and leaves it where the call will find it.
 pub fn miss(t: &Thread, here: Activation, linkage: Linkage) -> JResult<()> {
     let code = here.fp.code();
-    let (Frame { method, bci }, Instruction::Invoke(kind, index)) = code.source(here.ip) else {
-        unreachable!("only an invoke instruction selects")
-    };
-    let invocation = linker::resolve_invoke(t, method.body().holder, kind, index)?;
+    let (Frame { method, bci }, invocation) = invocation_at(code, here.ip);
     let class = t.vm().class_of(here.fp.reference(here.ip.op().a));
     let target = match invocation.dispatch {
         Dispatch::Interface => linker::select_interface(t, invocation.call, class)?,
         _ => linker::select(t, invocation.call.method, class)?,
     };
     crate::entry(t, target)?;
+    // For a boot image, a call that has met several receivers is turned into one that selects.
+    if linkage == Linkage::Selected || t.vm().region().is_some() {
+        let (core, selector) = (Core::of_vm(t.vm()), quick::selector(invocation));
+        let is_per_caller = selector.key != Selector::of(invocation.call.method).key;
+        core.has_mortal_selectors.update(|it| it || is_per_caller && method.holder.owner != OwnerId::PERMANENT);
+        core.selections.set(selector, class.id, target);
+    }
     if linkage == Linkage::Selected {
-        Core::of_vm(t.vm()).selections.set(quick::selector(invocation), class.id, target);
         return Ok(());
     }
     let cells = [here.ip.op(), here.ip.add(1).op()];
@@ -76,9 +86,9 @@ pub fn miss(t: &Thread, here: Activation, linkage: Linkage) -> JResult<()> {
     let keeps_caching = call_profile(method, bci).map_or(is_empty, |profile| record(profile, class.id) || is_empty);
     if keeps_caching {
         depend(t.vm(), here.ip, code.method.holder.owner, class);
-        rewrite_call(here, quick::cached_call(cells, Some((class, target))));
+        code.rewrite_call(here.ip, quick::cached_call(cells, Some((class, target))));
     } else {
-        rewrite_call(here, quick::selected_call(cells, invocation));
+        code.rewrite_call(here.ip, quick::selected_call(cells, invocation));
     }
     Ok(())
 }

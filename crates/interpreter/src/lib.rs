@@ -109,5 +109,5 @@ fn first_entry(t: &Thread, method: MethodRef) -> JResult<Ip> {
 pub fn forget(vm: &Vm, dead: &[&LoaderData]) {
     resolve::undo_provisional_ops(vm);
     inline_cache::forget(vm, dead);
-    Core::of_vm(vm).forget_classes();
+    Core::of_vm(vm).forget_classes(&vm.heap);
 }

@@ -9,7 +9,7 @@ use runtime::{ClassRef, Event, Frame, JResult, Thread, Vm, new, throw};
 use crate::code::{Ip, call_profile};
 use crate::core::Core;
 use crate::op::{Kind, Op, Slot};
-use crate::quick::{self, CallCells};
+use crate::quick;
 use crate::stack::Activation;
 
 /// Ops that were made quick while their class was still being initialized, each with its first form.
@@ -91,7 +91,6 @@ pub fn resolve(t: &Thread, here: Activation) -> JResult<Activation> {
         }
         _ => unreachable!("{instruction:?} needs no symbol"),
     };
-    code.is_outdated.set(true);
     code.rewrite(here.ip, quick);
     Ok(here)
 }
@@ -130,13 +129,6 @@ pub fn resolve_call(t: &Thread, here: Activation) -> JResult<Activation> {
     if let Some(profile) = call_profile(method, bci) {
         profile.was_reached.set(true);
     }
-    rewrite_call(here, quick);
+    code.rewrite_call(here.ip, quick);
     Ok(here)
-}
-
-pub fn rewrite_call(here: Activation, [op, data]: CallCells) {
-    let code = here.fp.code();
-    code.is_outdated.set(true);
-    code.rewrite(here.ip, op);
-    here.ip.add(1).patch(data);
 }

@@ -104,11 +104,11 @@ impl Vm {
     pub fn save(&self, image: &Arena) -> SavedVm {
         assert!(self.scheduler.threads().is_empty(), "threads are not saved");
         SavedVm {
+            interned: self.interned.save(&self.heap, image),
             heap: self.heap.save(image),
             known: self.known.clone(),
             classes: image.copy(&self.classes.borrow()),
             loaders: image.list(self.loaders.borrow().iter().map(|it| it.as_ref().map(|loader| loader.save(image)))),
-            interned: self.interned.save(image),
             hash_state: self.hash_state.get(),
         }
     }
@@ -122,7 +122,7 @@ impl Vm {
         saved: &SavedVm,
         mapping: Mapping,
         file: BorrowedFd,
-        heap_offsets: [u64; 2],
+        heap_offsets: [u64; heap::PARTS],
     ) -> io::Result<()> {
         self.image = Some(mapping);
         // SAFETY: the caller vouches for the file.

@@ -124,6 +124,7 @@ known! {
     class_loader = b"java/lang/ClassLoader" {
         loader_id: u32 = "loaderId" "I",
         loader_parent: Object = "parent",
+        loader_name: Object = "name",
         loader_name_and_id: Object = "nameAndId",
         loader_unnamed_module: Object = "unnamedModule",
         loader_parallel_locks: Object = "parallelLockMap",
@@ -138,6 +139,16 @@ known! {
         throwable_cause: Object = "cause",
         throwable_depth: i32 = "depth",
         throwable_stack_trace: Object = "stackTrace",
+    }
+    trace_element = b"java/lang/StackTraceElement" {
+        element_class: Object = "declaringClassObject",
+        element_class_name: Object = "declaringClass",
+        element_method_name: Object = "methodName",
+        element_file_name: Object = "fileName",
+        element_line: i32 = "lineNumber",
+        element_loader_name: Object = "classLoaderName",
+        element_module_name: Object = "moduleName",
+        element_module_version: Object = "moduleVersion",
     }
     error = b"java/lang/Error" {}
     linkage_error = b"java/lang/LinkageError" {}

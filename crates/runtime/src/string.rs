@@ -1,6 +1,6 @@
 //! `java.lang.String`: conversions, and the table of interned strings.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
@@ -11,28 +11,39 @@ use crate::{Handle, JResult, Thread, Vm, new};
 const LATIN1: i8 = 0;
 const UTF16: i8 = 1;
 
-/// Holds its strings weakly, each with the hash of its bytes.
+/// Each string comes with the hash of its bytes.
 #[derive(Default)]
-pub(crate) struct Interned(RefCell<HashTable<(u32, Anchor)>>);
+pub(crate) struct Interned {
+    /// Those of the boot image, which stay. They are sorted, so that they can be searched where they lie.
+    saved: Cell<&'static [(u32, Anchor)]>,
+    weak: RefCell<HashTable<(u32, Anchor)>>,
+}
 
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Interned {
-    pub fn save(&self, image: &impl Keep) -> &'static [(u32, Anchor)] {
-        image.list(self.0.borrow().iter().copied())
+    /// Must precede the saving of the heap, whose anchors it changes.
+    pub fn save(&self, heap: &Heap, image: &impl Keep) -> &'static [(u32, Anchor)] {
+        let mut entries: Vec<_> = self.weak.take().into_iter().collect();
+        entries.iter().for_each(|&(_, anchor)| heap.make_strong(anchor));
+        entries.sort_unstable_by_key(|&(hash, _)| hash);
+        image.copy(&entries)
     }
 
-    pub fn restore(&self, entries: &[(u32, Anchor)]) {
-        let mut table = HashTable::with_capacity(entries.len());
-        entries.iter().for_each(|&entry| _ = table.insert_unique(spread(entry.0), entry, |it| spread(it.0)));
-        self.0.replace(table);
+    pub fn restore(&self, entries: &'static [(u32, Anchor)]) {
+        self.saved.set(entries);
+    }
+
+    fn saved_with(&self, hash: u32) -> impl Iterator<Item = &(u32, Anchor)> {
+        let saved = self.saved.get();
+        saved[saved.partition_point(|it| it.0 < hash)..].iter().take_while(move |it| it.0 == hash)
     }
 
     /// Drops the entries that a full collection has cleared.
     pub fn sweep(&self, heap: &Heap) {
-        self.0.borrow_mut().retain(|&mut (_, anchor)| {
+        self.weak.borrow_mut().retain(|&mut (_, anchor)| {
             let is_dead = heap.anchored(anchor).is_null();
             if is_dead {
                 heap.release(anchor);
@@ -110,9 +121,11 @@ pub fn intern(t: &Thread, string: Handle) -> Handle {
             other_coder == coder && heap.elements::<u8>(other_value) == bytes
         }
     };
-    let mut table = vm.interned.0.borrow_mut();
-    let entry = table.entry(spread(hash), is_equal, |&(hash, _)| spread(hash));
-    let &(_, anchor) = entry.or_insert_with(|| (hash, heap.anchor(t.raw(string), Hold::Weak))).get();
+    let (_, anchor) = vm.interned.saved_with(hash).copied().find(is_equal).unwrap_or_else(|| {
+        let mut table = vm.interned.weak.borrow_mut();
+        let entry = table.entry(spread(hash), is_equal, |&(hash, _)| spread(hash));
+        *entry.or_insert_with(|| (hash, heap.anchor(t.raw(string), Hold::Weak))).get()
+    });
     t.anchored(anchor).expect("cleared entries are swept at once")
 }
 

@@ -12,7 +12,7 @@ use crate::error::while_booting;
 use crate::jdk::Jdk;
 use crate::{Config, Error, Vm, boot};
 
-const HEAP_BYTES: usize = 64 << 20;
+const HEAP_BYTES: usize = 16 << 20;
 
 /// Leaves on the shelf an image, or else a note that this JDK can have none.
 pub fn build(shelf: &Shelf, key: Key, options: &Options) -> io::Result<()> {

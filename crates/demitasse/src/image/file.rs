@@ -1,7 +1,7 @@
 //! The image as a file, and the places in memory to which it belongs.
 //!
 //! ```text
-//! | header | metadata | anchors | old space |     each padded to a multiple of `ALIGNMENT`
+//! | header | metadata | the heap's parts... |     each padded to a multiple of `ALIGNMENT`
 //! ```
 
 use std::fs::File;
@@ -25,6 +25,7 @@ const MAX_METADATA_BYTES: usize = 64 << 20;
 const LIBRARY_ADDRESS: usize = METADATA_ADDRESS + MAX_METADATA_BYTES;
 /// The largest page size.
 const ALIGNMENT: u64 = 64 << 10;
+const PARTS: usize = 1 + heap::PARTS;
 const MAGIC: u64 = u64::from_le_bytes(*b"demitass");
 
 /// Stands for one build of the VM, and for the state of each file of a JDK from which an image holds anything.
@@ -50,30 +51,28 @@ struct Tables {
 struct Header {
     /// Where the [`Tables`] are, or zero if this JDK can have no image.
     tables_address: u64,
-    lengths: [u64; 3],
+    lengths: [u64; PARTS],
 }
 
 impl Header {
-    const WORDS: usize = 7;
+    const WORDS: usize = PARTS + 4;
 
     fn encode(self, key: Key) -> Vec<u8> {
-        let ([metadata, anchors, old], tables) = (self.lengths, self.tables_address);
-        let words: [u64; Self::WORDS] =
-            [tables, metadata, anchors, old, MAGIC, key.0, cache::hash((tables, self.lengths))];
-        words.map(u64::to_le_bytes).concat()
+        let first = [MAGIC, key.0, cache::hash((self.tables_address, self.lengths)), self.tables_address];
+        first.into_iter().chain(self.lengths).flat_map(u64::to_le_bytes).collect()
     }
 
     fn read(file: &File, key: Key) -> Option<Self> {
         let mut words = [[0; 8]; Self::WORDS];
         file.read_exact_at(words.as_flattened_mut(), 0).ok()?;
-        let [tables_address, metadata, anchors, old, ..] = words.map(u64::from_le_bytes);
-        Some(Self { tables_address, lengths: [metadata, anchors, old] }).filter(|it| it.encode(key) == words.concat())
+        let [_, _, _, tables_address, lengths @ ..] = words.map(u64::from_le_bytes);
+        Some(Self { tables_address, lengths }).filter(|it| it.encode(key) == words.concat())
     }
 
     /// Where each part starts, and then where the file ends.
-    fn offsets(self) -> [u64; 4] {
-        let mut offsets = [ALIGNMENT; 4];
-        (0..3).for_each(|part| offsets[part + 1] = offsets[part] + self.lengths[part].next_multiple_of(ALIGNMENT));
+    fn offsets(self) -> [u64; PARTS + 1] {
+        let mut offsets = [ALIGNMENT; PARTS + 1];
+        (0..PARTS).for_each(|part| offsets[part + 1] = offsets[part] + self.lengths[part].next_multiple_of(ALIGNMENT));
         offsets
     }
 }
@@ -89,12 +88,16 @@ pub fn write(file: &File, key: Key, vm: &runtime::Vm) -> io::Result<()> {
     let region = vm.region().expect("the VM was placed");
     let arena = Arena::within(Some(region.clone()));
     let tables = arena.keep(Tables { vm: vm.save(&arena), loaders: SavedLoaders::of(vm, &arena) });
-    let [anchors, old] = vm.heap.contents();
     // SAFETY: the region is mapped, and nothing runs that could write to it.
-    let parts = [unsafe { region.in_use().as_ref() }, &anchors, &old];
+    let (metadata, heap) = (unsafe { region.in_use().as_ref() }, vm.heap.contents());
+    let parts: [&[u8]; PARTS] = std::array::from_fn(|part| part.checked_sub(1).map_or(metadata, |part| &heap[part]));
     let header =
         Header { tables_address: std::ptr::from_ref(tables).addr() as u64, lengths: parts.map(|it| it.len() as u64) };
-    parts.into_iter().zip(header.offsets()).try_for_each(|(part, offset)| file.write_all_at(part, offset))?;
+    for (part, start) in parts.into_iter().zip(header.offsets()) {
+        // The kernel caches a file in pieces as large as its writes, and maps a whole piece at the first touch.
+        let mut pieces = part.chunks(ALIGNMENT as usize).zip((start..).step_by(ALIGNMENT as usize));
+        pieces.try_for_each(|(piece, offset)| file.write_all_at(piece, offset))?;
+    }
     write_header(file, key, header)
 }
 
@@ -105,7 +108,7 @@ pub fn write_refusal(file: &File, key: Key, reason: &str) -> io::Result<()> {
 }
 
 fn write_header(file: &File, key: Key, header: Header) -> io::Result<()> {
-    file.set_len(header.offsets()[3])?;
+    file.set_len(header.offsets()[PARTS])?;
     file.write_all_at(&header.encode(key), 0)
 }
 
@@ -123,7 +126,7 @@ pub struct Image {
 
 pub fn find(shelf: &Shelf, key: Key) -> Found {
     let Some((file, length)) = shelf.open(key.0) else { return Found::Nothing };
-    match Header::read(&file, key).filter(|header| header.offsets()[3] == length) {
+    match Header::read(&file, key).filter(|header| header.offsets()[PARTS] == length) {
         Some(Header { tables_address: 0, .. }) => Found::Refusal,
         Some(header) => Found::Image(Image { file, header }),
         None => Found::Nothing,
@@ -133,14 +136,14 @@ pub fn find(shelf: &Shelf, key: Key) -> Found {
 impl Image {
     /// Makes a new VM into the saved one. This fails if another VM in the process has the addresses.
     pub fn restore(&self, vm: &mut runtime::Vm) -> io::Result<()> {
-        let [metadata, anchors, old, _] = self.header.offsets();
+        let [metadata, heap @ .., _] = self.header.offsets();
         let mapping = Mapping::copy_of(&self.file, metadata, self.header.lengths[0] as usize, METADATA_ADDRESS)?;
         loader::open_library(vm, Some(LIBRARY_ADDRESS))?;
         // SAFETY: the header shows that this very build wrote the file, for this very library. Only the user can write
         // it, and the VM never changes one in place. Both mappings are now where they were then.
         unsafe {
             let tables = mapping.bytes().cast::<Tables>().as_ptr().with_addr(self.header.tables_address as usize);
-            vm.restore(&(*tables).vm, mapping, self.file.as_fd(), [anchors, old])?;
+            vm.restore(&(*tables).vm, mapping, self.file.as_fd(), heap)?;
             (*tables).loaders.restore(vm);
         }
         Ok(())

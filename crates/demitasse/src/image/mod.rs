@@ -30,10 +30,11 @@ pub fn start(options: &Options) -> Result<Option<Vm>, Error> {
 
 fn map(options: &Options) -> Option<Vm> {
     let (shelf, key) = (Shelf::named("images", SHELF_BYTES)?, Key::of(&options.java_home).ok()?);
-    if matches!(file::find(&shelf, key), Found::Nothing) {
-        build::build(&shelf, key, options).ok()?;
-    }
-    let Found::Image(image) = file::find(&shelf, key) else { return None };
+    let found = match file::find(&shelf, key) {
+        Found::Nothing => build::build(&shelf, key, options).map(|()| file::find(&shelf, key)).ok()?,
+        found => found,
+    };
+    let Found::Image(image) = found else { return None };
     Vm::empty(options.clone(), |vm| image.restore(vm)).ok()
 }
 

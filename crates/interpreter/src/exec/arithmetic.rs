@@ -107,7 +107,9 @@ operations! {
     }
     Rem = Rem {
         [i32, i64] same -> same fails true => |a, b| if b == 0 { None } else { Some(a.wrapping_rem(b)) };
-        [f32, f64] same -> same => |a, b| a % b;
+        // Several times as fast as `%`, which calls the C library.
+        [f32] same -> same => |a, b| libm::fmodf(a, b);
+        [f64] same -> same => |a, b| libm::fmod(a, b);
     }
     Shl = Shl { [i32, i64] i32 -> same => |a, b| a.wrapping_shl(b as u32); }
     Shr = Shr { [i32, i64] i32 -> same => |a, b| a.wrapping_shr(b as u32); }

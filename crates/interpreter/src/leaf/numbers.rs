@@ -11,7 +11,8 @@ use super::arrays::{allocate, span};
 
 type Digits<'a> = &'a [Cell<u32>];
 
-/// `Math`, unlike `StrictMath`, allows any result within one unit in the last place, which the C library's are.
+/// `Math`, unlike `StrictMath`, allows any result within one unit in the last place. Like HotSpot's, the C library's
+/// are almost always correctly rounded; fdlibm's would differ from them some twenty times as often.
 pub fn unary(function: impl Fn(f64) -> f64) -> impl Fn(&Vm, f64) -> Option<f64> {
     move |_, x| Some(function(x)).filter(|result| !result.is_nan())
 }

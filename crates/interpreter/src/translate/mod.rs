@@ -127,7 +127,7 @@ fn translate(vm: &Vm, method: MethodRef, earlier: Option<&Code>) -> Result<&'sta
 
 /// Has each guard and inline cache emptied when its class is unloaded.
 fn register_class_checks(vm: &Vm, code: &Code) {
-    for ip in (0..code.sites.len() as u32).map(|index| code.ip(index)) {
+    for ip in code.ips() {
         let class = match ip.op().kind().form().key {
             Some(Key::Branch(_, Relation::Class, ..)) => ip.op().y,
             Some(Key::Call(Linkage::Cached, _)) => ip.op().x,

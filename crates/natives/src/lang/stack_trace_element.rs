@@ -29,21 +29,25 @@ fn fill(t: &Thread, element: Handle, frame: Frame) -> JResult<()> {
     const NATIVE_LINE: i32 = -2;
     let (known, method) = (t.known(), frame.method);
     let mirror = method.holder.mirror(t);
-    element.set_object(t, "declaringClassObject", mirror);
-    element.set_object(t, "declaringClass", super::class::name(t, method.holder)?);
-    element.set_object(t, "methodName", string::intern_name(t, method.name)?);
-    element.set_object(t, "fileName", optional_name(t, method.holder.file().and_then(|file| file.source_file()))?);
-    element.set_field(
+    element.set(t, &known.element_class, mirror);
+    element.set(t, &known.element_class_name, super::class::name(t, method.holder)?);
+    element.set(t, &known.element_method_name, string::intern_name(t, method.name)?);
+    element.set(
         t,
-        "lineNumber",
+        &known.element_file_name,
+        optional_name(t, method.holder.file().and_then(|file| file.source_file()))?,
+    );
+    element.set(
+        t,
+        &known.element_line,
         if method.is_native() { NATIVE_LINE } else { frame.line().map_or(-1, i32::from) },
     );
     if let Some(loader) = mirror.get(t, &known.class_loader_field) {
-        element.set_object(t, "classLoaderName", loader.object(t, "name"));
+        element.set(t, &known.element_loader_name, loader.get(t, &known.loader_name));
     }
     if let Some(module) = mirror.get(t, &known.class_module) {
-        element.set_object(t, "moduleName", module.get(t, &known.module_name));
-        element.set_object(t, "moduleVersion", module_version(t, module));
+        element.set(t, &known.element_module_name, module.get(t, &known.module_name));
+        element.set(t, &known.element_module_version, module_version(t, module));
     }
     Ok(())
 }

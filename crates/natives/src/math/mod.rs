@@ -1,4 +1,4 @@
-//! `java.lang.Math`, and `StrictMath`, whose results are specified to the bit as those of fdlibm's algorithms.
+//! `java.lang.StrictMath`, whose results are specified to the bit as those of fdlibm's algorithms.
 //!
 //! The libm crate descends from fdlibm and still agrees with it in the functions taken from it here. It has changed the
 //! others, so those are written out. Later JDKs have them all in Java, which these replace for speed.
@@ -12,18 +12,7 @@ use runtime::{Thread, natives};
 
 use crate::Table;
 
-pub(crate) const CLASSES: &[Table] = &[("java/lang/Math", MATH), ("java/lang/StrictMath", STRICT_MATH)];
-
-/// HotSpot has its own code for these, which like the C library's almost always rounds correctly. fdlibm would differ
-/// from it in the last bit some twenty times as often.
-const MATH: &[Native] = natives! {
-    "sin" => |_: &Thread, x: f64| x.sin(),
-    "cos" => |_: &Thread, x: f64| x.cos(),
-    "tan" => |_: &Thread, x: f64| x.tan(),
-    "log" => |_: &Thread, x: f64| x.ln(),
-    "exp" => |_: &Thread, x: f64| x.exp(),
-    "pow" => |_: &Thread, x: f64, y: f64| power(x, y, f64::powf),
-};
+pub(crate) const CLASSES: &[Table] = &[("java/lang/StrictMath", STRICT_MATH)];
 
 const STRICT_MATH: &[Native] = natives! {
     "sin" => |_: &Thread, x: f64| trigonometry::sin(x),
@@ -37,7 +26,7 @@ const STRICT_MATH: &[Native] = natives! {
     "cosh" => |_: &Thread, x: f64| cosh(x),
     "tanh" => |_: &Thread, x: f64| tanh(x),
     "exp" => |_: &Thread, x: f64| libm::exp(x),
-    "pow" => |_: &Thread, x: f64, y: f64| power(x, y, libm::pow),
+    "pow" => |_: &Thread, x: f64, y: f64| power(x, y),
     "expm1" => |_: &Thread, x: f64| libm::expm1(x),
     "log" => |_: &Thread, x: f64| logarithms::log(x),
     "log10" => |_: &Thread, x: f64| logarithms::log10(x),
@@ -46,8 +35,8 @@ const STRICT_MATH: &[Native] = natives! {
 };
 
 /// Where C makes a power of ±1 equal to 1 whatever the exponent, Java gives no number unless the exponent is finite.
-fn power(x: f64, y: f64, in_c: impl Fn(f64, f64) -> f64) -> f64 {
-    if x.abs() == 1.0 && !y.is_finite() { f64::NAN } else { in_c(x, y) }
+fn power(x: f64, y: f64) -> f64 {
+    if x.abs() == 1.0 && !y.is_finite() { f64::NAN } else { libm::pow(x, y) }
 }
 
 /// The exponent and first twenty bits of `|x|`. The algorithms choose among their ranges by this alone.

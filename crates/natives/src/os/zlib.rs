@@ -27,10 +27,13 @@ pub(super) const NATIVES: &[Native] = natives! {
     "reset" => |t: &Thread, id: i64| with_stream(t, id, Stream::reset),
     "end" => |t: &Thread, id: i64| drop(t.vm().extension::<Streams>().0.borrow_mut().remove(&id)),
     "crc32" => |t: &Thread, sum: i32, bytes: Option<Handle>, start: i64, length: i32| {
-        checksum(z::crc32, sum, region(t, bytes, start, length))
+        checksum(crc32, sum, region(t, bytes, start, length))
+    },
+    "crc32c" => |t: &Thread, sum: i32, bytes: Option<Handle>, start: i64, length: i32| {
+        checksum(crc32c::crc32c_append, sum, region(t, bytes, start, length))
     },
     "adler32" => |t: &Thread, sum: i32, bytes: Option<Handle>, start: i64, length: i32| {
-        checksum(z::adler32, sum, region(t, bytes, start, length))
+        checksum(adler32, sum, region(t, bytes, start, length))
     },
 };
 
@@ -182,11 +185,19 @@ fn step(
     with_stream(t, id, |stream| stream.step(input, output, flush, parameters) as i64)
 }
 
-fn checksum(
-    function: unsafe extern "C" fn(z::uLong, *const u8, c_uint) -> z::uLong,
-    sum: i32,
-    bytes: *mut [u8],
-) -> i32 {
-    // SAFETY: the function reads that many bytes.
-    unsafe { function((sum as u32).into(), bytes.cast(), bytes.len() as c_uint) as i32 }
+fn checksum(extend: fn(u32, &[u8]) -> u32, sum: i32, bytes: *mut [u8]) -> i32 {
+    // SAFETY: nothing collects or writes while the bytes are read. An empty direct buffer may have no address.
+    if bytes.is_empty() { sum } else { extend(sum as u32, unsafe { &*bytes }) as i32 }
+}
+
+fn crc32(sum: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(sum);
+    hasher.update(bytes);
+    hasher.finalize()
+}
+
+fn adler32(sum: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = simd_adler32::Adler32::from_checksum(sum);
+    hasher.write(bytes);
+    hasher.finish()
 }

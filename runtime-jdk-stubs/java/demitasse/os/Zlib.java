@@ -33,6 +33,8 @@ public final class Zlib {
 
     public static native int crc32(int crc, byte[] bytes, long start, int length);
 
+    public static native int crc32c(int crc, byte[] bytes, long start, int length);
+
     public static native int adler32(int adler, byte[] bytes, long start, int length);
 
     public static void setDictionary(long stream, byte[] bytes, long start, int length) {

@@ -101,6 +101,7 @@ final class Containers {
         show(words.get().anyMatch(String::isEmpty), words.get().allMatch(String::isEmpty), words.get().findAny());
         show(words.get().max(Comparator.comparingDouble(String::length)), words.get().toArray(String[]::new));
         show(Stream.iterate(1, n -> n * 2).takeWhile(n -> n < 9).min(Comparator.comparingLong(Integer::longValue)));
+        words.get().map(String::trim).forEach(Warmup::show);
         Stream.concat(Stream.of("a"), Stream.generate(String::new).limit(1)).forEach(Warmup::show);
     }
 
@@ -123,6 +124,7 @@ final class Containers {
         show(LongStream.rangeClosed(1, 5).reduce(1, (a, b) -> a * b), WORDS.stream().mapToLong(String::length).sum());
         show(WORDS.stream().mapToDouble(String::length).average(), DoubleStream.of(1, 2).map(Math::sqrt).sum());
         show(Arrays.stream(new double[] {1}).summaryStatistics(), "abc".chars().filter(Character::isLetter).count());
+        IntStream.range(0, 2).mapToDouble(n -> n).boxed().forEach(Warmup::show);
         IntStream.range(0, 2).forEach(Warmup::show);
     }
 }

@@ -21,6 +21,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     report_panics();
+    allow_huge_pages();
     survive_file_size_limit();
     let mut session = None;
     let code = run(&mut session).or_else(|error| match error.downcast_ref() {
@@ -70,6 +71,12 @@ fn run(session: &mut Option<Rc<Session>>) -> Result<i32> {
             Ok(1)
         }
     }
+}
+
+/// To keep its own pages small, mimalloc denies huge ones to the whole process and its children. The heap wants them.
+fn allow_huge_pages() {
+    // They are only a matter of speed.
+    let _ = rustix::thread::disable_transparent_huge_pages(false);
 }
 
 /// As under `java`, a write past `ulimit -f` fails instead of killing. Unlike ignoring, a handler is not inherited.
