@@ -15,6 +15,7 @@ Run = tuple[Op, ...]
 FUSIONS = 1400
 PER_ROUND = 50
 MAX_LENGTH = 4
+LAST = 4
 # A saving counts by this power of its share of a program, so what many programs use beats what one uses much.
 BREADTH = 0.5
 # These leave for the slow path every time, so nothing is gained by fusing them.
@@ -30,10 +31,17 @@ def read(census: Path) -> Counter[Run]:
     return Counter({tuple(map(op, line.split(","))): count for line, count in lines.items()})
 
 
+def as_first(run: Run) -> Run:
+    """The first op of a fusion follows a dispatch, so it makes no difference whether it is the last to use its operand."""
+    opcode, name = run[0]
+    return ((opcode & ~LAST, name.replace("LAST_", "")), *run[1:])
+
+
 def parse(run: Run, chosen: set[Run]) -> list[Run]:
     """Splits a run into what is dispatched: always the longest fusion that fits."""
     parts: list[Run] = []
     while run:
+        run = as_first(run)
         length = next((n for n in range(MAX_LENGTH, 1, -1) if run[:n] in chosen), 1)
         parts.append(run[:length])
         run = run[length:]
@@ -50,9 +58,13 @@ def best_joins(programs: list[Counter[Run]], chosen: set[Run]) -> list[Run]:
         joins: Counter[Run] = Counter()
         for run, count in program.items():
             parts = parse(run, chosen)
+            start = 0
             for first, second in zip(parts, parts[1:]):
-                for join in {first + second, first + second[:1]}:
-                    joins[join] += count * (2 if join == first + second else 1)
+                rest = as_first(run[start:])
+                whole = rest[: len(first) + len(second)]
+                for join in {whole, rest[: len(first) + 1]}:
+                    joins[join] += count * (2 if join == whole else 1)
+                start += len(first)
         ops = sum(len(run) * count for run, count in program.items())
         for join, count in joins.items():
             # A longer run is less likely to turn up in another program.

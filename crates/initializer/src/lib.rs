@@ -79,7 +79,7 @@ fn set_constant_values(t: &Thread, class: ClassRef) -> JResult<()> {
     let Some(pool) = class.file().map(|file| file.pool()) else { return Ok(()) };
     let mirror = class.mirror(t);
     for field in class.fields().iter().filter(|field| field.is_static()) {
-        let Some(index) = field.attributes.constant_value() else { continue };
+        let Some(index) = field.attributes().constant_value() else { continue };
         let value = match pool.get(index) {
             Some(Constant::Integer(value)) => value.into(),
             Some(Constant::Long(value)) => value.into(),

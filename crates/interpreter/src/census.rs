@@ -47,7 +47,7 @@ pub fn count(ip: Ip, fp: Fp) {
             && opcode.kind() != crate::op::Kind::Leave
             && fp.code().generation > 0
         {
-            let via = ["NONE", "A", "B", "D"][usize::from(opcode.via())];
+            let via = crate::op::via::NAMES[usize::from(opcode.via())];
             census.names.entry(opcode).or_insert_with(|| format!("{} {:?} {via}", opcode.0, opcode.kind()));
             census.run.push(opcode);
         }

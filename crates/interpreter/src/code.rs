@@ -10,6 +10,7 @@ use runtime::arena::Arena;
 use runtime::{Frame, MethodRef};
 
 use crate::fusions;
+use crate::map::Map;
 use crate::op::{Op, Slot};
 use crate::quick::CallCells;
 
@@ -87,8 +88,8 @@ impl Ip {
 /// Where an op came from.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Site {
-    /// Where the slots that hold references just before the op are listed in [`Code::maps`], after their count.
-    pub map: u32,
+    /// The frame just before the op.
+    pub map: Map,
     pub scope: u16,
     pub bci: u16,
 }
@@ -145,7 +146,7 @@ pub struct Code {
     pub is_outdated: Cell<bool>,
     /// One for each cell.
     pub sites: &'static [Site],
-    pub maps: &'static [Slot],
+    pub maps: &'static [u32],
     pub scopes: &'static [Scope],
     pub catches: &'static [Catch],
     /// Sorted by `at`.
@@ -205,12 +206,6 @@ impl Code {
     #[inline]
     pub fn site(&self, ip: Ip) -> Site {
         self.sites[self.index(ip) as usize]
-    }
-
-    #[inline]
-    pub fn references(&self, site: Site) -> &'static [Slot] {
-        let (count, rest) = self.maps[site.map as usize..].split_first().expect("a map starts with its length");
-        &rest[..count.index()]
     }
 
     /// The scopes that `site` is in, each with its bci, from the innermost out.

@@ -20,6 +20,7 @@ mod handles;
 mod image;
 mod inline_cache;
 mod leaf;
+mod map;
 mod op;
 mod quick;
 mod resolve;

@@ -36,7 +36,18 @@ pub mod via {
     pub const A: u8 = 1;
     pub const B: u8 = 2;
     pub const D: u8 = 3;
-    pub const COUNT: usize = 4;
+    /// Added to one of those if nothing else reads the value. Within a fusion it then need not be stored.
+    pub const LAST: u8 = 4;
+    pub const COUNT: usize = 8;
+    #[cfg(feature = "count-ops")]
+    pub const NAMES: [&str; COUNT] = ["NONE", "A", "B", "D", "LAST", "LAST_A", "LAST_B", "LAST_D"];
+    pub const LAST_A: u8 = LAST | A;
+    pub const LAST_B: u8 = LAST | B;
+    pub const LAST_D: u8 = LAST | D;
+
+    pub const fn operand(via: u8) -> u8 {
+        via & !LAST
+    }
 }
 
 /// An index into the table of handlers: a [`Kind`] with a `via`, or a run of those that is fused into one handler.
@@ -94,10 +105,15 @@ impl Op {
         Self { x: bits as i32, y: (bits >> 32) as i32, ..self }
     }
 
-    /// The slot that the accumulator stands for when this op runs.
+    /// The slot that an accumulator stands for when this op runs.
     #[inline]
     pub fn accumulated(&self) -> Option<Slot> {
-        [None, Some(self.a), Some(self.b), Some(self.d)][usize::from(self.opcode.via())]
+        self.operand(self.opcode.via())
+    }
+
+    #[inline(always)]
+    pub fn operand(&self, via: u8) -> Option<Slot> {
+        [None, Some(self.a), Some(self.b), Some(self.d)][usize::from(via::operand(via))]
     }
 }
 
@@ -113,6 +129,12 @@ pub enum Role {
     None,
     Reads(Bank),
     Writes(Bank),
+}
+
+impl Role {
+    pub const fn reads(self) -> bool {
+        matches!(self, Self::Reads(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -136,6 +158,8 @@ pub struct Form {
     pub effect: Effect,
     /// Whether `x` is a branch target.
     pub jumps: bool,
+    /// Whether it reads other slots too.
+    pub reads_more: bool,
     pub key: Option<Key>,
     pub evaluate: Option<Evaluate>,
 }
@@ -147,14 +171,15 @@ impl Form {
         b: Role::None,
         effect: Effect::Pure,
         jumps: false,
+        reads_more: false,
         key: None,
         evaluate: None,
     };
     pub const CHECKS: Self = Self { effect: Effect::Checks, ..Self::PURE };
     pub const ACTS: Self = Self { effect: Effect::Acts, ..Self::PURE };
 
-    pub const fn has_variant(&self, via: u8) -> bool {
-        matches!([Role::None, self.a, self.b, self.d][via as usize], Role::Reads(_))
+    pub const fn role(&self, via: u8) -> Role {
+        [Role::None, self.a, self.b, self.d][via::operand(via) as usize]
     }
 }
 

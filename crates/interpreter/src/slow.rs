@@ -18,9 +18,20 @@ pub const UNBOUND: i32 = -1;
 
 #[inline(never)]
 pub fn complete(core: &Core, here: Activation) -> Activation {
+    with_frame_saved(core, here, |t| t.scope(|| attempt(t, core, here)))
+}
+
+/// The one kind of slow op that is common, and so has a short way of its own.
+#[inline(never)]
+pub fn native(core: &Core, here: Activation) -> Activation {
+    with_frame_saved(core, here, |t| call_native(t, here))
+}
+
+#[inline(always)]
+fn with_frame_saved(core: &Core, here: Activation, work: impl FnOnce(&Thread) -> JResult<Activation>) -> Activation {
     let t = core.thread();
     here.save(t);
-    let next = t.scope(|| attempt(t, core, here).unwrap_or_else(|thrown| unwind::find_handler(t, thrown)));
+    let next = work(t).unwrap_or_else(|thrown| t.scope(|| unwind::find_handler(t, thrown)));
     core.run_as(t);
     next
 }
@@ -41,7 +52,6 @@ fn attempt(t: &Thread, core: &Core, here: Activation) -> JResult<Activation> {
     let a = || here.fp.reference(op.a).non_null().ok_or_else(|| throw::null_pointer(t));
     let class_operand = || vm.class(ClassId(op.y as u32));
     match (op.kind(), op.kind().form().key) {
-        (Kind::Native, _) => call_native(t, here),
         (Kind::Resolve, _) => resolve::resolve(t, here),
         (Kind::ResolveCall, _) => resolve::resolve_call(t, here),
         (Kind::Leaf, _) => call_instead(t, here, 2, |index| Arguments::new(here.ip.add(1), here.fp).get(index)),
@@ -130,11 +140,11 @@ fn call_instead(t: &Thread, here: Activation, cells: usize, argument: impl Fn(us
     Ok(give(here, crate::run(t, method, &arguments)?.to_slot(t)).next(cells - 1))
 }
 
-/// Calls the function `x` with the `b` slots from `a` on.
+#[inline(always)]
 fn call_native(t: &Thread, here: Activation) -> JResult<Activation> {
     let op = here.ip.op();
     if op.x == UNBOUND {
-        return Err(unbound(t, here));
+        return Err(t.scope(|| unbound(t, here)));
     }
     let slots = op.a.index()..op.a.index() + op.b.index();
     let arguments: SmallVec<[u64; 8]> = slots.map(|index| here.fp.get(Slot::at(index))).collect();

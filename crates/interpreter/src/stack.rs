@@ -109,6 +109,12 @@ impl Fp {
         unsafe { Code::before(self.0.cast::<Ip>().sub(2).read()) }
     }
 
+    /// Whether `slot` lies in the frame of `callee`, or in its link.
+    #[inline]
+    pub fn lends(self, slot: Slot, callee: Self) -> bool {
+        self.add(slot.index() + LINK_SLOTS).0 >= callee.0
+    }
+
     /// A slot that holds a reference, in its low half.
     fn root<'a>(self, slot: Slot) -> &'a Cell<Ref> {
         const { assert!(cfg!(target_endian = "little")) };
@@ -176,8 +182,8 @@ impl Activation {
     /// The slots that hold references. Those from `end` on, a call's arguments, now belong to the callee.
     pub fn reference_slots(self, end: Option<Fp>) -> impl Iterator<Item = Slot> {
         let code = self.fp.code();
-        let is_own = move |slot: &Slot| end.is_none_or(|end| self.fp.add(slot.index() + LINK_SLOTS).0 < end.0);
-        code.references(code.site(self.ip)).iter().copied().filter(is_own)
+        let is_own = move |slot: &Slot| end.is_none_or(|end| !self.fp.lends(*slot, end));
+        code.site(self.ip).map.slots(code.maps).take_while(is_own)
     }
 }
 

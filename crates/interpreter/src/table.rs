@@ -7,7 +7,7 @@ use crate::exec::branch::*;
 use crate::exec::call::*;
 use crate::exec::memory::*;
 use crate::exec::object::*;
-use crate::exec::{Dispatch, Entry, Handler, Slow, Step, entry};
+use crate::exec::{Dispatch, Entry, Handler, Native, Slow, Step, entry};
 use crate::fusions;
 use crate::op::{Form, Key, via};
 
@@ -36,7 +36,6 @@ ops! {
     // Ops that only the slow path can run, which says what each does.
     Resolve => Slow,
     ResolveCall => Slow,
-    Native => Slow,
     Throw => Slow,
     CheckStack => Slow,
     Announce => Slow,
@@ -290,6 +289,7 @@ ops! {
     CallSelected4 => Call<Selected, 4>,
     CallAppended => Call<Appended, 4>,
     CallHandle => Call<Handle, 4>,
+    Native => Native,
     Leaf => Leaf<false>,
     LeafOrJump => Leaf<true>,
     Return => Return,
@@ -306,13 +306,16 @@ pub trait HasHandler {
 
 const fn variants<H: Handler>() -> [Entry; via::COUNT] {
     const fn variant<H: Handler, const VIA: u8>() -> Entry {
-        if H::FORM.has_variant(VIA) {
+        if H::FORM.role(VIA).reads() {
             entry::<Step<H, VIA, Dispatch>>
         } else {
             entry::<Step<H, { via::NONE }, Dispatch>>
         }
     }
-    [variant::<H, { via::NONE }>(), variant::<H, { via::A }>(), variant::<H, { via::B }>(), variant::<H, { via::D }>()]
+    let [none, a] = [variant::<H, { via::NONE }>(), variant::<H, { via::A }>()];
+    let [b, d] = [variant::<H, { via::B }>(), variant::<H, { via::D }>()];
+    // After a dispatch the last result has been stored, whether or not that was needed.
+    [none, a, b, d, none, a, b, d]
 }
 
 /// The opcodes below this run one op each, and those from it on are fusions.

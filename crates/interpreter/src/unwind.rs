@@ -27,8 +27,8 @@ pub fn find_handler(t: &Thread, thrown: Thrown) -> Activation {
             Caller::Rust(entry) => return entry.throwing(t.raw(exception)),
             Caller::Java(caller) => {
                 // The caller's map still lists the arguments, whose slots the callee has used for other things.
-                let own = caller.reference_slots(Some(frame.fp)).count();
-                caller.reference_slots(None).skip(own).for_each(|slot| caller.fp.set(slot, Ref::NULL.0.into()));
+                let arguments = caller.reference_slots(None).filter(|&slot| caller.fp.lends(slot, frame.fp));
+                arguments.for_each(|slot| caller.fp.set(slot, Ref::NULL.0.into()));
                 frame = caller;
                 frame.save(t);
             }

@@ -235,7 +235,7 @@ fn members(
         holder,
         name: member.name,
         descriptor: member.descriptor,
-        attributes: member.attributes,
+        attributes_offset: member.attributes.offset(),
         flags: member.flags,
         basic_type: slot.basic_type,
         is_injected: index >= declared,

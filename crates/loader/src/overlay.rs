@@ -41,7 +41,7 @@ pub(crate) fn bodies(vm: &Vm, home: &LoaderData, class: ClassRef) -> &'static [M
 pub(crate) fn body_for(bodies: &'static [Method], method: &Member) -> Option<MethodRef> {
     bodies.iter().filter(|body| body.descriptor == method.descriptor).find(|body| {
         let suffix = method.name.bytes().strip_prefix(body.name.bytes());
-        match body.attributes.annotation_types().any(|name| name == RENAMED) {
+        match body.attributes().annotation_types().any(|name| name == RENAMED) {
             true => method.flags.is_native() && matches!(suffix, Some(b"" | b"0")),
             false => matches!(suffix, Some(b"")),
         }

@@ -41,8 +41,8 @@ pub struct Class {
     /// Holds the `java.lang.Class`, which also holds the static fields.
     pub mirror: Anchor,
     pub state: Cell<State>,
-    /// The run-time constant pool, made at the first resolution.
-    pub resolved: OnceCell<&'static [Cell<Resolved>]>,
+    /// The run-time constant pool, made at the first resolution. Few entries are ever resolved, so each is a pointer.
+    pub resolved: OnceCell<&'static [OnceCell<&'static Resolved>]>,
     pub array_class: OnceCell<ClassRef>,
     pub nest_host: OnceCell<ClassRef>,
 }

@@ -18,7 +18,8 @@ pub struct Field {
     pub holder: ClassRef,
     pub name: Name,
     pub descriptor: Name,
-    pub attributes: Attributes<'static>,
+    /// See [`Attributes::offset`].
+    pub attributes_offset: u32,
     pub flags: AccessFlags,
     pub basic_type: BasicType,
     /// Added by the VM, and unknown to reflection and resolution.
@@ -31,7 +32,7 @@ pub struct Method {
     pub holder: ClassRef,
     pub name: Name,
     pub descriptor: Name,
-    pub attributes: Attributes<'static>,
+    attributes_offset: u32,
     pub flags: AccessFlags,
     /// The place in the holder's methods.
     pub index: u16,
@@ -85,6 +86,11 @@ pub fn signature_hash(name: &[u8], descriptor: &[u8]) -> u32 {
     foldhash::fast::FixedState::default().hash_one((name, descriptor)) as u32
 }
 
+#[inline]
+fn attributes_at(holder: ClassRef, offset: u32) -> Attributes<'static> {
+    holder.file().expect("a class with members has a file").attributes_at(offset)
+}
+
 impl Field {
     #[inline]
     pub fn is_static(&self) -> bool {
@@ -96,8 +102,12 @@ impl Field {
         self.flags.contains(AccessFlags::FINAL)
     }
 
+    pub fn attributes(&self) -> Attributes<'static> {
+        attributes_at(self.holder, self.attributes_offset)
+    }
+
     pub fn hints(&self) -> Hints {
-        Hints::of(self.holder, self.attributes)
+        Hints::of(self.holder, self.attributes())
     }
 }
 
@@ -107,7 +117,7 @@ impl Method {
             holder,
             name: member.name,
             descriptor: member.descriptor,
-            attributes: member.attributes,
+            attributes_offset: member.attributes.offset(),
             flags: member.flags,
             index,
             hash: signature_hash(member.name.bytes(), member.descriptor.bytes()),
@@ -165,9 +175,14 @@ impl Method {
         self.stub.unwrap_or(self)
     }
 
+    #[inline]
+    pub fn attributes(&self) -> Attributes<'static> {
+        attributes_at(self.holder, self.attributes_offset)
+    }
+
     /// This method's own `Code` attribute.
     pub fn code(&self) -> Option<Code<'static>> {
-        self.attributes.code()
+        self.attributes().code()
     }
 
     #[inline]
@@ -175,7 +190,7 @@ impl Method {
         *self.hints.get_or_init(|| {
             // Access control finds its context among the locals of this method, which so needs a frame of its own.
             let is_searched = self.name == "executePrivileged" && self.holder.has(Traits::TRUSTED);
-            Hints::of(self.holder, self.attributes) | if is_searched { Hints::DONT_INLINE } else { Hints::empty() }
+            Hints::of(self.holder, self.attributes()) | if is_searched { Hints::DONT_INLINE } else { Hints::empty() }
         })
     }
 

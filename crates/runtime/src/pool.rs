@@ -1,6 +1,6 @@
 //! The run-time constant pool (JVMS 5.1): what each symbolic reference has resolved to.
 
-use std::cell::Cell;
+use std::cell::OnceCell;
 
 use classfile::CpIndex;
 use heap::Anchor;
@@ -43,20 +43,17 @@ pub struct CallSite {
 impl Class {
     #[inline]
     pub fn resolved(&self, index: CpIndex) -> Resolved {
-        self.resolved.get().map_or(Resolved::Unresolved, |entries| entries[usize::from(index.0)].get())
+        self.resolved.get().and_then(|entries| entries[usize::from(index.0)].get()).map_or(Resolved::Unresolved, |it| **it)
     }
 
     /// Records an outcome unless another thread got there first, and returns the one that stands.
     pub fn record(&self, vm: &Vm, index: CpIndex, outcome: Resolved) -> Resolved {
+        let home = vm.loader(self.home);
         let entries = self.resolved.get_or_init(|| {
             let length = self.file().map_or(0, |file| file.pool().len());
-            vm.loader(self.home).arena.keep_all((0..length).map(|_| Cell::default()))
+            home.arena.keep_all((0..length).map(|_| OnceCell::new()))
         });
-        let entry = &entries[usize::from(index.0)];
-        if let Resolved::Unresolved = entry.get() {
-            entry.set(outcome);
-        }
-        entry.get()
+        **entries[usize::from(index.0)].get_or_init(|| home.arena.keep(outcome))
     }
 }
 

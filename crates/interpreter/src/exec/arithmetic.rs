@@ -41,7 +41,7 @@ impl<T: Word, O: Operation<T>, const CONSTANT: bool> Handler for Binary<T, O, CO
             None => None,
         },
         evaluate: Some(|a, b| O::apply(T::from_slot(a), Word::from_slot(b)).map(Word::to_slot)),
-        jumps: false,
+        ..Form::PURE
     };
 
     #[inline(always)]

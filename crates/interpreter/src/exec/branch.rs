@@ -26,13 +26,13 @@ pub struct Branch<T, const WHEN: bool>(PhantomData<T>);
 
 impl<T: Test, const WHEN: bool> Handler for Branch<T, WHEN> {
     const FORM: Form = Form {
-        d: Role::None,
         a: T::A,
         b: T::B,
         effect: T::EFFECT,
         jumps: true,
         key: Some(Key::Branch(T::KEY.0, T::KEY.1, T::KEY.2, WHEN)),
         evaluate: T::EVALUATE,
+        ..Form::PURE
     };
 
     #[inline(always)]

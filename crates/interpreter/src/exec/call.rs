@@ -103,6 +103,7 @@ impl<T: Target, const COPIES: usize> Handler for Call<T, COPIES> {
             Some(linkage) => Some(Key::Call(linkage, COPIES.ilog2() as u8)),
             None => None,
         },
+        reads_more: true,
         ..Form::ACTS
     };
 

@@ -196,7 +196,7 @@ impl<P: Locate, T: Stored> Handler for Store<P, T> {
 pub struct CompareAndSet<T, const EXCHANGE: bool>(PhantomData<T>);
 
 impl<T: Stored<Value: PartialEq>, const EXCHANGE: bool> Handler for CompareAndSet<T, EXCHANGE> {
-    const FORM: Form = Form { d: WRITTEN, a: READ, b: READ, ..Form::ACTS };
+    const FORM: Form = Form { d: WRITTEN, a: READ, b: READ, reads_more: true, ..Form::ACTS };
 
     #[inline(always)]
     fn step<const VIA: u8, K: Then>(r: Regs) -> Exit {

@@ -37,6 +37,24 @@ pub struct Regs {
     /// Counts down calls and taken branches to the next tick.
     fuel: i32,
     double: MaybeUninit<f64>,
+    /// Always known at compile time, so it takes no register.
+    unstored: Unstored,
+}
+
+/// The operand, as a `via`, that is in an accumulator but not in its slot.
+#[derive(Clone, Copy)]
+struct Unstored(Option<(u8, Bank)>);
+
+impl Unstored {
+    const NONE: Self = Self(None);
+
+    #[inline(always)]
+    const fn of(form: &Form, via: u8) -> Self {
+        match form.role(via) {
+            Role::Reads(bank) if via & via::LAST != 0 => Self(Some((via, bank))),
+            _ => Self::NONE,
+        }
+    }
 }
 
 /// Why a handler returned to [`execute`].
@@ -57,6 +75,8 @@ pub trait Handler {
 }
 
 pub trait Then {
+    /// Whether the last op may leave its result in the accumulator alone.
+    const USES_UP_RESULT: bool = false;
     fn go(r: Regs) -> Exit;
 }
 
@@ -82,9 +102,11 @@ impl Then for Dispatch {
 pub struct Step<H, const VIA: u8, K>(PhantomData<(H, K)>);
 
 impl<H: Handler, const VIA: u8, K: Then> Then for Step<H, VIA, K> {
+    const USES_UP_RESULT: bool = VIA & via::LAST != 0;
+
     #[inline(always)]
     fn go(r: Regs) -> Exit {
-        H::step::<VIA, K>(r)
+        H::step::<VIA, K>(Regs { unstored: Unstored::of(&H::FORM, VIA), ..r })
     }
 }
 
@@ -95,7 +117,7 @@ macro_rules! entry_point {
         $visibility fn $name$(<$generic: $bound>)?(
             ip: Ip, fp: Fp, memory: Memory, general: MaybeUninit<u64>, fuel: i32, double: MaybeUninit<f64>,
         ) -> Exit {
-            let $r = Regs { ip, fp, memory, general, fuel, double };
+            let $r = Regs { ip, fp, memory, general, fuel, double, unstored: Unstored::NONE };
             $body
         }
     };
@@ -109,6 +131,11 @@ entry_point! {
     #[cold]
     #[inline(never)]
     fn slow(r) { r.leave_for(crate::slow::complete) }
+}
+
+entry_point! {
+    #[inline(never)]
+    fn native(r) { r.leave_for(crate::slow::native) }
 }
 
 entry_point! {
@@ -184,7 +211,7 @@ impl Regs {
     fn at(memory: Memory, Activation { ip, fp }: Activation) -> Self {
         let bits = ip.op().accumulated().map_or(0, |slot| fp.get(slot));
         let (general, double) = (MaybeUninit::new(bits), MaybeUninit::new(f64::from_bits(bits)));
-        Self { ip, fp, memory, general, fuel: Core::of(memory).fuel.get(), double }
+        Self { ip, fp, memory, general, fuel: Core::of(memory).fuel.get(), double, unstored: Unstored::NONE }
     }
 
     #[inline(always)]
@@ -214,6 +241,13 @@ impl Regs {
     /// Gives up on the fast path. Nothing of the op may have happened yet.
     #[inline(always)]
     fn slow(self) -> Exit {
+        std::hint::cold_path();
+        if let Some((via, bank)) = self.unstored.0
+            && let Some(slot) = self.op().operand(via)
+        {
+            // SAFETY: the op reads this accumulator, as in `operand`.
+            self.fp.set(slot, unsafe { self.accumulator(bank) });
+        }
         self.without_accumulators().enter(slow)
     }
 
@@ -227,32 +261,37 @@ impl Regs {
         Core::of(self.memory)
     }
 
+    /// # Safety
+    /// It must have been set since the last op began.
+    #[inline(always)]
+    unsafe fn accumulator(self, bank: Bank) -> u64 {
+        // SAFETY: passed on to the caller.
+        unsafe { if bank == Bank::Double { self.double.assume_init().to_bits() } else { self.general.assume_init() } }
+    }
+
     #[inline(always)]
     fn operand<T: Word>(self, is_accumulated: bool, slot: Slot) -> T {
-        // SAFETY: an opcode reads an accumulator only straight after an op that set that one, or after `Regs::at`.
-        T::from_slot(unsafe {
-            match (is_accumulated, T::BANK) {
-                (true, Bank::General) => self.general.assume_init(),
-                (true, Bank::Double) => self.double.assume_init().to_bits(),
-                (false, _) if size_of::<T>() == 4 => self.fp.get_low(slot).into(),
-                (false, _) => self.fp.get(slot),
-            }
+        T::from_slot(match is_accumulated {
+            // SAFETY: an opcode reads an accumulator only straight after an op that set that one, or after `Regs::at`.
+            true => unsafe { self.accumulator(T::BANK) },
+            false if size_of::<T>() == 4 => self.fp.get_low(slot).into(),
+            false => self.fp.get(slot),
         })
     }
 
     #[inline(always)]
     fn a<T: Word, const VIA: u8>(self) -> T {
-        self.operand(VIA == via::A, self.op().a)
+        self.operand(via::operand(VIA) == via::A, self.op().a)
     }
 
     #[inline(always)]
     fn b<T: Word, const VIA: u8>(self) -> T {
-        self.operand(VIA == via::B, self.op().b)
+        self.operand(via::operand(VIA) == via::B, self.op().b)
     }
 
     #[inline(always)]
     fn d<T: Word, const VIA: u8>(self) -> T {
-        self.operand(VIA == via::D, self.op().d)
+        self.operand(via::operand(VIA) == via::D, self.op().d)
     }
 
     /// The class of an object. Null reads the zero page at the heap's base, and so has [`ClassId::NONE`].
@@ -271,8 +310,13 @@ impl Regs {
     /// Writes a result to `slot` and to the accumulator.
     #[inline(always)]
     fn with_result<T: Word>(self, slot: Slot, value: T) -> Self {
+        self.fp.set(slot, value.to_slot());
+        self.with_accumulated(value)
+    }
+
+    #[inline(always)]
+    fn with_accumulated<T: Word>(self, value: T) -> Self {
         let (bits, rest) = (value.to_slot(), self.without_accumulators());
-        self.fp.set(slot, bits);
         match T::BANK {
             Bank::General => Self { general: MaybeUninit::new(bits), ..rest },
             Bank::Double => Self { double: MaybeUninit::new(f64::from_bits(bits)), ..rest },
@@ -282,7 +326,8 @@ impl Regs {
     /// Writes the op's result, and falls through.
     #[inline(always)]
     fn give<K: Then>(self, value: impl Word) -> Exit {
-        K::go(Self { ip: self.ip.add(1), ..self.with_result(self.op().d, value) })
+        let r = if K::USES_UP_RESULT { self.with_accumulated(value) } else { self.with_result(self.op().d, value) };
+        K::go(Self { ip: self.ip.add(1), ..r })
     }
 
     /// Goes to a branch target or the start of a method, which uses up fuel.
@@ -314,6 +359,11 @@ use handler;
 /// The role of an operand that is an integer, a `float` or a reference.
 const READ: Role = Role::Reads(Bank::General);
 const WRITTEN: Role = Role::Writes(Bank::General);
+
+handler! {
+    /// Calls the function `x` with the `b` slots from `a` on.
+    Native: Form::ACTS, |r, VIA, K| r.without_accumulators().enter(native)
+}
 
 handler! {
     /// An op whose whole work is in the slow path, and a cell that is not an op.

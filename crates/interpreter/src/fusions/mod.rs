@@ -61,6 +61,7 @@ static FIRST_RUNS: [u16; SINGLE_COUNT + 1] = {
 pub fn longest(opcodes: &[Opcode]) -> Opcode {
     let mut wanted = [END; MAX_LENGTH];
     wanted.iter_mut().zip(opcodes).for_each(|(wanted, &opcode)| *wanted = opcode);
+    wanted[0] = Opcode::new(wanted[0].kind(), via::operand(wanted[0].via()));
     let [start, end] = [0, 1].map(|next| usize::from(FIRST_RUNS[usize::from(wanted[0].0) + next]));
     let start = start + RUNS[start..end].partition_point(|run| run[1] < wanted[1]);
     let candidates = (start..end).take_while(|&number| RUNS[number][1] == wanted[1]);

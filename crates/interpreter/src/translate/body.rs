@@ -219,7 +219,7 @@ impl Translator<'_> {
             (None, BasicType::Void) => self.emit(Op::new(Kind::ReturnVoid)),
             (None, _) => {
                 let a = self.slot(self.operand(0));
-                self.emit(Op { a, ..Op::new(Kind::Return) });
+                self.emit_using_up(Op { a, ..Op::new(Kind::Return) }, self.frame.len());
             }
             (Some(_), _) => {
                 if result != BasicType::Void {

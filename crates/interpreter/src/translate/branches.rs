@@ -101,7 +101,7 @@ impl Translator<'_> {
         let (when, a) = (condition == Condition::Ne, self.slot(self.operand(0)));
         let relation = if Facts::instance_of(class).is_exact { Relation::Class } else { Relation::Instance };
         let kind = Key::Branch(classfile::Kind::Reference, relation, Second::Constant, when).kind();
-        let taken = self.fork(quick::with_class(Op { a, ..Op::new(kind) }, kind, class));
+        let taken = self.fork(quick::with_class(Op { a, ..Op::new(kind) }, kind, class), 1);
         let learn = |facts: &mut Facts| *facts = Facts { is_non_null: true, ..Facts::instance_of(class) };
         self.follow(walk, id, Outcome::Forked(taken), 1, Some((a.index(), when, &learn)));
         Next::Nowhere
@@ -125,7 +125,7 @@ impl Translator<'_> {
             Some((y, with_constant)) => Op { a, y, ..Op::new(with_constant) },
             None => Op { a, b: self.slot(right), ..Op::new(general) },
         };
-        Outcome::Forked(self.fork(op))
+        Outcome::Forked(self.fork(op, 2))
     }
 
     /// Sends the paths of a branch on to their blocks, without its `operands`. `lesson` gives a value, the outcome that
@@ -159,12 +159,8 @@ impl Translator<'_> {
             return self.arrive(walk, successors[case.map_or(0, |case| case + 1)]);
         }
         let (a, y) = (self.slot(self.operand(0)), switch.cases().len() as i32);
-        self.emit(switch.low().map_or(Op { a, y, ..Op::new(Kind::LookupSwitch) }, |x| Op {
-            a,
-            x,
-            y,
-            ..Op::new(Kind::TableSwitch)
-        }));
+        let (kind, x) = switch.low().map_or((Kind::LookupSwitch, 0), |low| (Kind::TableSwitch, low));
+        self.emit_using_up(Op { a, x, y, ..Op::new(kind) }, 1);
         self.pop(1);
         let mut targets = std::collections::BTreeMap::new();
         for (&successor, y) in successors.iter().zip(std::iter::once(0).chain(switch.cases().map(|(key, _)| key))) {

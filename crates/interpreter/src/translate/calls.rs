@@ -237,7 +237,7 @@ impl Translator<'_> {
         let (mut paths, is_covered) = (Vec::new(), guesses.len() == seen.len());
         for &(class, method) in &guesses {
             let a = self.slot(request.first);
-            let other = self.fork(quick::with_class(Op { a, ..Op::new(Kind::IfNotClass) }, Kind::IfNotClass, class));
+            let other = self.fork(quick::with_class(Op { a, ..Op::new(Kind::IfNotClass) }, Kind::IfNotClass, class), 0);
             *self.learn(request.first) = Facts::exactly(class.id);
             let is_anchored = request.body.is_anchored && self.outlives_root(class);
             match self.call_method(request, method, is_anchored).expect("the method is callable") {

@@ -137,8 +137,7 @@ impl Translator<'_> {
     /// Emits an op that takes the top operand and gives nothing.
     fn consume(&mut self, kind: Kind) {
         let a = self.slot(self.operand(0));
-        self.emit(Op { a, ..Op::new(kind) });
-        self.pop(1);
+        self.emit_effect(Op { a, ..Op::new(kind) }, 1);
     }
 
     fn store_local(&mut self, body: &Body, flow: &Flow, kind: classfile::Kind, local: u16) {

@@ -3,7 +3,7 @@
 use super::output::{Chunk, ChunkPause, Label, Output};
 use crate::code::{Catch, Pause, Site};
 use crate::fusions;
-use crate::op::{Effect, Key, Kind, Op, Opcode, Role, via};
+use crate::op::{Effect, Form, Key, Kind, Op, Opcode, Role, Slot, via};
 
 /// A loop whose test has no more ops than this repeats the test at its end, and so saves a jump in every turn.
 const MAX_REPEATED_TEST: usize = 4;
@@ -32,7 +32,7 @@ struct Layout<'a> {
 /// The branch that is taken exactly when `op` is not.
 fn negated(op: Op) -> Option<Op> {
     let Key::Branch(kind, relation, second, when) = op.kind().form().key? else { return None };
-    Some(op.with_kind(Key::Branch(kind, relation, second, !when).kind()))
+    Some(Op { opcode: Opcode::new(Key::Branch(kind, relation, second, !when).kind(), op.opcode.via()), ..op })
 }
 
 fn goto(label: Label) -> Op {
@@ -190,7 +190,8 @@ impl Layout<'_> {
     }
 }
 
-/// Has each op that reads the result of the one before it take that from the accumulator.
+/// Has each op that reads the result of the one before it take that from the accumulator. Until now an op's `via` has
+/// said only whether that result dies with it.
 fn use_accumulators(ops: &mut [Op], is_target: &[bool]) {
     let mut last_result = None;
     for index in 0..ops.len() {
@@ -200,12 +201,24 @@ fn use_accumulators(ops: &mut [Op], is_target: &[bool]) {
         }
         let form = kind.form();
         let has_no_arguments = ops.get(index + 1).is_some_and(|next| next.kind() == Kind::Data && next.a.0 == 0);
-        if let Some((slot, bank)) = last_result.filter(|_| !is_target[index] && !has_no_arguments) {
+        let via = last_result.filter(|_| !is_target[index] && !has_no_arguments).and_then(|(slot, bank)| {
             let operands = [(form.a, op.a, via::A), (form.b, op.b, via::B), (form.d, op.d, via::D)];
-            let found = operands.into_iter().find(|&(role, operand, _)| role == Role::Reads(bank) && operand == slot);
-            ops[index].opcode = Opcode::new(kind, found.map_or(via::NONE, |(.., via)| via));
-        }
+            let (.., via) = operands.into_iter().find(|&(role, it, _)| role == Role::Reads(bank) && it == slot)?;
+            let is_read_once = operands.iter().filter(|&&(role, it, _)| role.reads() && it == slot).count() == 1;
+            let is_overwritten = matches!(form.d, Role::Writes(_)) && op.d == slot && form.effect < Effect::Acts;
+            let dies = op.opcode.via() == via::LAST || is_overwritten;
+            Some(if dies && is_read_once && !reads_further_slot(op, slot) { via | via::LAST } else { via })
+        });
+        ops[index].opcode = Opcode::new(kind, via.unwrap_or(via::NONE));
         last_result = if let Role::Writes(bank) = form.d { Some((op.d, bank)) } else { None };
+    }
+}
+
+/// Whether an op may read `slot` otherwise than as its `d`, `a` or `b`.
+fn reads_further_slot(op: Op, slot: Slot) -> bool {
+    match op.kind().form() {
+        Form { key: Some(Key::Call(..)), .. } => [op.y as u16, (op.y >> 16) as u16].contains(&slot.0),
+        form => form.reads_more,
     }
 }
 

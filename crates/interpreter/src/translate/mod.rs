@@ -110,7 +110,7 @@ fn translate(vm: &Vm, method: MethodRef, earlier: Option<&Code>) -> Result<&'sta
         is_outdated: false.into(),
         profiles: earlier.map_or_else(new_profiles, |code| code.profiles),
         sites: arena.copy(&laid.sites),
-        maps: arena.copy(&out.maps),
+        maps: arena.copy(&out.maps.words),
         scopes: arena.copy(&out.scopes),
         catches: arena.copy(&laid.catches),
         pauses: arena.copy(&laid.pauses),

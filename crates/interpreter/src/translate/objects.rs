@@ -59,8 +59,7 @@ impl Translator<'_> {
         let field = ready_field(body, index, FieldAccess { is_static, is_write: true });
         let op = if is_static { RESOLVE } else { Op { a: self.checked_object(self.operand(1)), ..RESOLVE } };
         let op = Op { d: self.slot(self.operand(0)), ..op };
-        self.emit(field.map_or(op, |field| quick::field(op, field, true)));
-        self.pop(if is_static { 1 } else { 2 });
+        self.emit_effect(field.map_or(op, |field| quick::field(op, field, true)), if is_static { 1 } else { 2 });
     }
 
     /// An op for `array[index]`, which absorbs the addition of a constant to the index.
@@ -82,8 +81,7 @@ impl Translator<'_> {
     pub fn store_element(&mut self, element: BasicType) {
         let op = self.element_op(Key::Store(Place::Element, element), self.operand(2));
         let d = self.slot(self.operand(0));
-        self.emit(Op { d, ..op });
-        self.pop(3);
+        self.emit_effect(Op { d, ..op }, 3);
     }
 
     pub fn array_length(&mut self) {

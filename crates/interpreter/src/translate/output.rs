@@ -8,10 +8,9 @@ use runtime::MethodRef;
 use super::value::{Location, Value};
 use super::{Limit, Translator};
 use crate::code::{Scope, Site};
-use crate::op::{Effect, Key, Kind, Op, Place, Role, Slot};
+use crate::map::MapTable;
+use crate::op::{Effect, Key, Kind, Op, Opcode, Place, Role, Slot, via};
 
-/// The maps of one method may list this many slots in all.
-const MAX_MAP_SLOTS: usize = 1 << 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(pub u32);
@@ -47,10 +46,9 @@ pub struct Output {
     pub chunks: Vec<Chunk>,
     /// The chunks in the order in which they were begun.
     pub order: Vec<Label>,
-    pub maps: Vec<Slot>,
+    pub maps: MapTable,
     pub scopes: Vec<Scope>,
     pub catches: Vec<(Option<CpIndex>, Slot, Label)>,
-    last_map: usize,
     /// The last op on the current path, if its result may yet go to another slot.
     producer: Option<usize>,
 }
@@ -63,7 +61,6 @@ impl Output {
             ops: Vec::with_capacity(ops),
             chunks: Vec::with_capacity(ops / 2),
             order: Vec::with_capacity(ops / 2),
-            maps: Vec::with_capacity(ops * 2),
             ..Self::default()
         }
     }
@@ -112,35 +109,29 @@ impl Translator<'_> {
     }
 
     fn site_with_map(&mut self) -> Site {
-        let (start, maps) = (self.out.maps.len(), &mut self.out.maps);
-
-        // A store for every slot, kept only for a reference, is quicker than a branch that cannot be predicted.
-        maps.resize(start + 1 + self.frame.len(), Slot(0));
-        let mut end = start + 1;
-        for (home, value) in self.frame.iter().enumerate() {
-            maps[end] = Slot::at(home);
-            end += usize::from(value.is_root());
-        }
-        maps.truncate(end);
-        maps[start] = Slot::at(maps.len() - start - 1);
-        if start > 0 && maps[self.out.last_map..start] == maps[start..] {
-            maps.truncate(start);
-        } else if start > MAX_MAP_SLOTS {
-            maps.truncate(start);
+        let map = self.out.maps.map(&self.frame, Value::is_root);
+        if map.is_none() {
             self.limit = Some(Limit("has too many references in too many places"));
-        } else {
-            self.out.last_map = start;
         }
-        Site { map: self.out.last_map as u32, ..self.site }
+        Site { map: map.unwrap_or_default(), ..self.site }
     }
 
-    /// Emits an op. Its operands must still be in the frame, so that a collection during the op updates them.
     pub fn emit(&mut self, op: Op) {
+        self.emit_using_up(op, 0);
+    }
+
+    /// Emits an op after which the top `count` operands are dead. They must still be in the frame, so that a
+    /// collection during the op updates them.
+    pub fn emit_using_up(&mut self, mut op: Op, count: usize) {
         let form = op.kind().form();
         let site = match form.effect {
             Effect::Pure => self.site,
             _ => self.absorb_null_check(op).unwrap_or_else(|| self.site_with_map()),
         };
+        let (first_dead, follows) = (self.frame.len() - count, self.optimizes && !self.chunk().ops.is_empty());
+        if follows && self.out.ops.last().is_some_and(|(last, _)| last.d.index() >= first_dead) {
+            op.opcode = Opcode::new(op.kind(), via::LAST);
+        }
         self.out.producer = (matches!(form.d, Role::Writes(_)) && !form.jumps).then_some(self.out.ops.len());
         self.emit_cell(op, site);
     }
@@ -149,9 +140,9 @@ impl Translator<'_> {
     fn absorb_null_check(&mut self, op: Op) -> Option<Site> {
         let is_field_access =
             matches!(op.kind().form().key, Some(Key::Load(Place::Field, _) | Key::Store(Place::Field, _)));
-        let check = Op { a: op.a, ..Op::new(Kind::NullCheck) };
+        let is_check = |last: &Op| last.kind() == Kind::NullCheck && last.a == op.a;
         let may_absorb = self.optimizes && is_field_access && !self.chunk().ops.is_empty();
-        let (_, site) = self.out.ops.pop_if(|&mut (last, _)| may_absorb && last == check)?;
+        let (_, site) = self.out.ops.pop_if(|(last, _)| may_absorb && is_check(last))?;
         self.chunk().ops.end -= 1;
         Some(site)
     }
@@ -168,11 +159,17 @@ impl Translator<'_> {
 
     /// Emits an op, with any further cell, that replaces the top `count` operands with `result`.
     pub fn emit_result(&mut self, op: Op, data: Option<Op>, count: usize, result: Option<Value>) {
-        self.emit(Op { d: Slot::at(self.frame.len() - count), ..op });
+        self.emit_using_up(Op { d: Slot::at(self.frame.len() - count), ..op }, count);
         self.out.producer = result.is_some().then_some(self.out.ops.len() - 1);
         data.into_iter().for_each(|cell| self.emit_data(cell));
         self.pop(count);
         result.into_iter().for_each(|value| self.push(value));
+    }
+
+    /// Emits an op that takes the top `count` operands, and gives nothing.
+    pub fn emit_effect(&mut self, op: Op, count: usize) {
+        self.emit_using_up(op, count);
+        self.pop(count);
     }
 
     /// Has the last op write to the slot `to`, if it wrote to `from`.
@@ -209,10 +206,10 @@ impl Translator<'_> {
         (Edge { label, frame: self.frame.clone(), is_cold: self.is_cold, producer: None }, label.0 as i32)
     }
 
-    /// Emits a branch. Returns the path on which it is taken; the other is current.
-    pub fn fork(&mut self, branch: Op) -> Edge {
+    /// Emits a branch that uses up `count` operands. Returns the path on which it is taken; the other is current.
+    pub fn fork(&mut self, branch: Op, count: usize) -> Edge {
         let (taken, x) = self.new_edge();
-        self.emit(Op { x, ..branch });
+        self.emit_using_up(Op { x, ..branch }, count);
         self.split();
         taken
     }

@@ -10,13 +10,13 @@ use crate::support::{Fields, array_of, blank, optional_name};
 pub const EXECUTABLE: &[Native] = natives! {
     "getParameters0" => parameters,
     "getTypeAnnotationBytes0" => |t: &Thread, this: Handle| {
-        attribute_bytes(t, reflected_method(t, this).attributes, TYPE_ANNOTATIONS)
+        attribute_bytes(t, reflected_method(t, this).attributes(), TYPE_ANNOTATIONS)
     },
 };
 
 pub const FIELD: &[Native] = natives! {
     "getTypeAnnotationBytes0" => |t: &Thread, this: Handle| {
-        attribute_bytes(t, reflected_field(t, this).attributes, TYPE_ANNOTATIONS)
+        attribute_bytes(t, reflected_field(t, this).attributes(), TYPE_ANNOTATIONS)
     },
 };
 
@@ -73,7 +73,7 @@ fn new_member(t: &Thread, class: ClassRef, holder: ClassRef, attributes: Attribu
 pub fn new_field(t: &Thread, field: FieldRef) -> JResult<Handle> {
     let holder = field.holder;
     let slot = holder.fields().element_offset(field).expect("a field is among its holder's");
-    let object = new_member(t, call::boot_class(t, FIELD_CLASS)?, holder, field.attributes)?;
+    let object = new_member(t, call::boot_class(t, FIELD_CLASS)?, holder, field.attributes())?;
     object.set_object(t, "name", string::intern_name(t, field.name)?);
     object.set_object(t, "type", type_mirror(t, holder, FieldType::new(field.descriptor))?);
     object.set_field(t, "modifiers", i32::from(field.flags.bits()));
@@ -85,7 +85,7 @@ pub fn new_field(t: &Thread, field: FieldRef) -> JResult<Handle> {
 
 /// A `Method` or a `Constructor`.
 pub fn new_executable(t: &Thread, method: MethodRef) -> JResult<Handle> {
-    let (holder, attributes, mirror_class) = (method.holder, method.attributes, t.known().class.get());
+    let (holder, attributes, mirror_class) = (method.holder, method.attributes(), t.known().class.get());
     let class = call::boot_class(t, if method.is_constructor() { CONSTRUCTOR_CLASS } else { METHOD_CLASS })?;
     let object = new_member(t, class, holder, attributes)?;
     let parameters: Vec<_> = method.signature().parameters().collect();
@@ -155,7 +155,7 @@ pub fn record_components(t: &Thread, record: ClassRef) -> JResult<Option<Handle>
 fn parameters(t: &Thread, executable: Handle) -> JResult<Option<Handle>> {
     const CLASS: &str = "java/lang/reflect/Parameter";
     let method = reflected_method(t, executable);
-    let Some((parameters, file)) = method.attributes.method_parameters().zip(method.holder.file()) else {
+    let Some((parameters, file)) = method.attributes().method_parameters().zip(method.holder.file()) else {
         return Ok(None);
     };
     let reflect = |(index, parameter): (usize, classfile::MethodParameter)| {
