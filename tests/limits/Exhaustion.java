@@ -24,7 +24,7 @@ public class Exhaustion {
         Throwable failure;
         try {
             return String.valueOf(Exhaustion.class.getDeclaredMethod(name).invoke(null));
-        } catch (InvocationTargetException e) {
+        } catch (InvocationTargetException | OutOfMemoryError e) {
             failure = e;
         } finally {
             release();
@@ -166,7 +166,10 @@ public class Exhaustion {
     }
 
     static void proxies() {
-        InvocationHandler handler = (proxy, method, arguments) -> method.invoke(proxy);
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            ((Runnable) proxy).run();
+            return null;
+        };
         ((Runnable) Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, handler)).run();
     }
 
