@@ -15,6 +15,26 @@ public class Echo {
     }
 }"#;
 
+const SWITCHES: &str = r#"
+public class Switches {
+    public static void main(String[] args) {
+        var weak = new java.lang.ref.WeakReference<>(new Object());
+        System.gc();
+        System.out.println(weak.refersTo(null) + " " + Runtime.getRuntime().availableProcessors());
+        System.out.println(System.getProperty("java.class.path") + " " + (Integer.valueOf(500) == Integer.valueOf(500)));
+        try {
+            System.out.println(System.getProperty("none").length());
+        } catch (NullPointerException e) {
+            System.out.println(e);
+        }
+        try {
+            System.out.println(new long[1 << 24].length);
+        } catch (OutOfMemoryError e) {
+            System.out.println("caught");
+        }
+    }
+}"#;
+
 /// A folder, with a space and an accent in its name, that holds `classes/Echo.class` and `lib/echo.jar`.
 struct Project {
     jdk: Jdk,
@@ -79,6 +99,7 @@ fn the_class_path_comes_from_an_option_the_environment_or_the_working_directory(
 fn jars_run_by_manifest_and_by_wildcard() -> Result<()> {
     let project = Project::new()?;
     project.write("manifest", "Main-Class: Echo\nClass-Path: lib/echo.jar\n")?;
+    fs::create_dir(project.folder.path().join("lib"))?;
     project.tool("jar", "--create --file lib/echo.jar -C classes .")?;
     project.tool("jar", "--create --file app.jar --manifest manifest manifest")?;
     project.check("-cp lib/* Echo", "[] null false\n")?;
@@ -104,7 +125,9 @@ fn options_come_from_files_and_the_environment() -> Result<()> {
     project.check("@options @second", "[first, @second] dark roast false\n")?;
     let outcome = project.vm("-Dflavour=mild Echo").env("JDK_JAVA_OPTIONS", "-ea -cp 'classes' -Dflavour=x").run()?;
     assert_eq!(outcome.stderr, "NOTE: Picked up JDK_JAVA_OPTIONS: -ea -cp 'classes' -Dflavour=x\n");
-    outcome.check_transcript("[] mild true\n")
+    outcome.check_transcript("[] mild true\n")?;
+    let overridden = project.vm("-cp classes -Dflavour=mild Echo").env("_JAVA_OPTIONS", "-Dflavour=burnt");
+    overridden.run()?.check_transcript("[] burnt false\n")
 }
 
 #[test]
@@ -133,10 +156,24 @@ fn tuning_options_are_accepted_and_unknown_ones_refused() -> Result<()> {
     project.check(&format!("{tuning} -cp classes Echo"), "[] null false\n")?;
     check_refused(project.vm("--sugar Echo"), "Unrecognized option: --sugar")?;
     check_refused(project.vm("-XX:+UseSugar Echo"), "Unrecognized VM option 'UseSugar'")?;
+    check_refused(project.vm("-XX:+UseSugarGC Echo"), "Unrecognized VM option 'UseSugarGC'")?;
     check_refused(project.vm("-Xmx1.5g Echo"), "-Xmx1.5g")?;
     check_refused(project.vm("-javaagent:spy.jar Echo"), "agents")?;
     check_refused(project.vm("@absent"), "absent")?;
     check_refused(project.vm("-cp"), "-cp needs a value")
+}
+
+#[test]
+fn flags_that_a_program_can_observe_act_as_in_hotspot() -> Result<()> {
+    let project = Project::new()?;
+    let compiled = Program::new("Switches", SWITCHES)?.compile(&project.jdk)?;
+    project.write("Switches.class", fs::read(compiled.classes.join("Switches.class"))?)?;
+    let flags = "-XX:+DisableExplicitGC -XX:ActiveProcessorCount=7 -XX:-ShowCodeDetailsInExceptionMessages";
+    project.check(
+        &format!("{flags} -XX:AutoBoxCacheMax=1000 -XX:+ExitOnOutOfMemoryError -mx64m Switches"),
+        "false 7\n. true\njava.lang.NullPointerException\n\
+         Terminating due to java.lang.OutOfMemoryError: Java heap space\n[exit code 3]\n",
+    )
 }
 
 #[test]

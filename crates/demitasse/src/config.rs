@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use runtime::Options;
-use runtime::options::{Assertions, Optimize, Verify};
+use runtime::options::{Assertions, Optimize, Switches, Verify};
 
 use crate::jdk::Jdk;
 use crate::{memory, properties};
@@ -21,10 +21,13 @@ pub struct Config {
     /// System properties, later ones winning.
     pub properties: Vec<(String, String)>,
     pub assertions: Assertions,
+    pub switches: Switches,
     pub enable_preview: bool,
     pub verify: Verify,
-    /// By default a quarter of the memory that this process may use.
+    /// By default a share of the memory that this process may use.
     pub max_heap_bytes: Option<usize>,
+    /// That share. By default 25.
+    pub max_heap_percent: Option<f64>,
     /// For class metadata and register code. By default there is no limit.
     pub max_metadata_bytes: Option<usize>,
     /// For direct buffers. By default as much as the heap.
@@ -67,7 +70,7 @@ impl Modules {
 
 impl Config {
     pub(crate) fn into_options(self, jdk: &Jdk) -> Options {
-        let max_heap_bytes = self.max_heap_bytes.unwrap_or_else(memory::default_heap_bytes);
+        let max_heap_bytes = self.max_heap_bytes.unwrap_or_else(|| memory::share(self.max_heap_percent.unwrap_or(25.0)));
         let defaults = Options::new(jdk.home.clone(), jdk.release, max_heap_bytes);
         Options {
             properties: properties::of(&self, jdk),
@@ -76,6 +79,7 @@ impl Config {
             verify: self.verify,
             enable_preview: self.enable_preview,
             assertions: self.assertions,
+            switches: self.switches,
             boot_class_path: self.boot_class_path,
             arguments: self.input_arguments,
             collector_stress: self.collector_stress,

@@ -79,6 +79,9 @@ impl Program {
                 (Mode::Source, format!("jdk.compiler/com.sun.tools.javac.launcher.{class}").into())
             }
         };
+        if config.class_path.is_empty() && matches!(mode, Mode::Class | Mode::Source) {
+            config.class_path = ".".into();
+        }
         let command: Vec<_> = std::iter::once(&what).chain(&arguments).map(|word| word.to_string_lossy()).collect();
         config.properties.insert(0, ("sun.java.command".into(), command.join(" ")));
         config.properties.insert(0, ("sun.java.launcher".into(), "SUN_STANDARD".into()));

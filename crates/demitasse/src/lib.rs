@@ -59,5 +59,5 @@ pub use embed::{
 pub use error::Error;
 pub use explain::{DEADLOCK_EXIT_CODE, DEADLOCK_HEADLINE, Diagnostics, LEAK_EXIT_CODE, Log, Session};
 pub use launch::{Main, Query};
-pub use runtime::options::{Assertions, Optimize, Verify};
+pub use runtime::options::{Assertions, Optimize, Switches, Verify};
 pub use vm::{PANICKED, Vm, running_java_stack};

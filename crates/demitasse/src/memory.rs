@@ -5,13 +5,13 @@ use std::path::Path;
 
 use rustix::process::{Resource, getrlimit};
 
-/// A quarter of the memory of the machine or the container, or of the address space if that is limited.
-pub fn default_heap_bytes() -> usize {
+/// A part of the memory of the machine or the container, or of the address space if that is limited.
+pub fn share(percent: f64) -> usize {
     let machine = rustix::system::sysinfo();
     let installed = machine.totalram * u64::from(machine.mem_unit);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let limits = container_limit(&groups, "/sys/fs/cgroup".as_ref()).into_iter().chain(getrlimit(Resource::As).current);
-    (limits.fold(installed, u64::min) / 4) as usize
+    (limits.fold(installed, u64::min) as f64 * percent / 100.0) as usize
 }
 
 /// The least memory limit of this process's control group and those above it (see `cgroups(7)`).

@@ -143,10 +143,8 @@ fn report(t: &Thread, misuse: Misuse, kind: InvokeKind, reference: Reference, me
         (Misuse::Staticness, InvokeKind::Virtual) => format!("Expecting non-static method '{method}'"),
         (Misuse::Staticness, _) => format!("Expected instance not static method '{method}'"),
         (Misuse::IndirectSuperinterface, _) => {
-            format!(
-                "Interface method reference: '{method}', is in an indirect superinterface of {}",
-                from.unwrap_or(named)
-            )
+            let place = if t.vm().options.release >= 25 { "not in a direct" } else { "in an indirect" };
+            format!("Interface method reference: '{method}', is {place} superinterface of {}", from.unwrap_or(named))
         }
         (Misuse::InheritedConstructor, _) => {
             let method = message::method_text("", name, descriptor);

@@ -4,7 +4,6 @@ use std::fmt::{Arguments, Display};
 
 use classfile::{AccessFlags, MethodDescriptor, Name};
 use loader::place::{Place, kind_of, loader_name};
-use runtime::class::Traits;
 use runtime::{ClassRef, FieldRef, MethodRef, Thread, Thrown, string, throw};
 
 use crate::Reference;
@@ -54,13 +53,15 @@ pub(crate) fn inaccessible(
 ) -> Thrown {
     let (modifiers, places) = (modifiers(flags), places(t, from, holder));
     let notes = [from, holder].into_iter().filter(|_| flags.is_private()).filter_map(|class| nest_note(t, class));
-    let notes: String = notes.map(|note| format!(", ({note})")).collect();
+    let notes = notes.collect::<Vec<_>>().join(", ");
+    let notes = if notes.is_empty() { notes } else { format!(", ({notes})") };
     throw::illegal_access(t, format_args!("class {from} tried to access {modifiers}{member} ({places}){notes}"))
 }
 
 /// Why a class is not in the nest that it claims.
 fn nest_note(t: &Thread, class: ClassRef) -> Option<String> {
-    let file = class.file().filter(|_| !class.has(Traits::HIDDEN))?;
+    // A hidden class that has joined a nest has no use for its own claim.
+    let file = class.file().filter(|_| class.nest_host.get().is_none_or(|&host| host == class))?;
     t.scope(|| {
         let (host, reason) = match access::claimed_host(t, class).map_err(|thrown| thrown.catch(t)).ok()?.err()? {
             Disowned::OtherPackage(host) => (host, "types are in different packages"),

@@ -59,6 +59,8 @@ pub struct Collector {
     pub peak_metadata_bytes: Cell<usize>,
     /// What the heap held at the end of the last one.
     pub surviving_bytes: Cell<usize>,
+    /// When the last full collection began, or else the VM.
+    pub last_full: Cell<Instant>,
     pub young: RefCell<Totals>,
     pub full: RefCell<Totals>,
 }
@@ -75,6 +77,7 @@ impl Collector {
             peak_bytes: Cell::new(0),
             peak_metadata_bytes: Cell::new(0),
             surviving_bytes: Cell::new(0),
+            last_full: Cell::new(Instant::now()),
             young: RefCell::default(),
             full: RefCell::default(),
         }
@@ -193,6 +196,7 @@ pub fn collect(t: &Thread, cause: Cause, extent: Extent) {
     drop(locks);
     enqueue(vm, &pending);
     if extent != Extent::Young {
+        vm.collector.last_full.set(start);
         vm.interned.sweep(heap);
         unload(t, &dead_owners);
     }

@@ -13,6 +13,7 @@ pub struct Options {
     pub verify: Verify,
     pub enable_preview: bool,
     pub assertions: Assertions,
+    pub switches: Switches,
     /// System properties, later ones winning.
     pub properties: Vec<(String, String)>,
     /// `-Xbootclasspath/a:`.
@@ -37,6 +38,7 @@ impl Options {
             verify: Verify::default(),
             enable_preview: false,
             assertions: Assertions::default(),
+            switches: Switches::default(),
             properties: Vec::new(),
             boot_class_path: Vec::new(),
             arguments: Vec::new(),
@@ -64,6 +66,19 @@ pub enum Optimize {
     WhenHot,
     /// As early and as often as can be, for testing.
     Eagerly,
+}
+
+/// The flags of HotSpot that a program can observe.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Switches {
+    /// `-XX:ActiveProcessorCount`: what `Runtime.availableProcessors` reports.
+    pub processors: Option<u16>,
+    /// `-XX:+DisableExplicitGC`.
+    pub ignore_explicit_collections: bool,
+    /// `-XX:+ExitOnOutOfMemoryError`.
+    pub exit_when_out_of_memory: bool,
+    /// `-XX:-ShowCodeDetailsInExceptionMessages`.
+    pub omit_null_messages: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,7 @@
 //! Throwing and catching Java exceptions in Rust. A panic means a bug in the VM, never in the program that it runs.
 
 use std::fmt::Display;
+use std::io::Write;
 
 use heap::{Hold, Ref};
 
@@ -138,6 +139,10 @@ pub fn reserve_out_of_memory(t: &Thread) -> JResult<()> {
 
 #[cold]
 pub fn out_of_memory(t: &Thread, message: &str) -> Thrown {
+    if t.vm().options.switches.exit_when_out_of_memory {
+        _ = writeln!(std::io::stdout(), "Terminating due to java.lang.OutOfMemoryError: {message}");
+        crate::scheduler::halt(t, 3);
+    }
     let reserved = t.known().last_out_of_memory.get().expect("the heap is too small to boot");
     t.scope(|| match gc::with_overdraft(t.vm(), || bare(t, t.known().out_of_memory_error.get(), Some(message))) {
         Some(Ok(error)) => object(t, error),

@@ -3,7 +3,7 @@
 use classfile::{Bci, Code, DecodeError, ExceptionHandler, Instruction, Member, decode, opcode};
 
 use crate::Hierarchy;
-use crate::context::Context;
+use crate::context::{Algorithm, Context};
 use crate::error::{Checked, Stop};
 use crate::frame::Frame;
 use crate::types::{Element, Type};
@@ -99,6 +99,10 @@ impl<'m, 'a, H: Hierarchy> Method<'m, 'a, H> {
             if !self.context.is_assignable(caught, Type::THROWABLE)? {
                 let problem = format!("Catch type is not a subclass of Throwable in exception handler {handler}");
                 return Err(self.context.mismatch(problem, Type::THROWABLE, caught));
+            }
+            // HotSpot loads this one ahead, so that catching an `OutOfMemoryError` needs no loader.
+            if entry.catch_type.is_some() && caught == Type::THROWABLE && self.context.algorithm == Algorithm::Checking {
+                self.context.load(Element::THROWABLE)?;
             }
             self.marks[usize::from(start)].starts_try = true;
             self.handlers.push((entry, caught));

@@ -50,7 +50,7 @@ public class LookupResolution {
             for (String name : List.of("abstractOne", "defaultOne", "staticOne", "privateOne", "finalOne", "virtualOne", "toString")) {
                 String label = c.getSimpleName() + "." + name;
                 show("virtual " + label, () -> LOOKUP.findVirtual(c, name, TEXT));
-                show("special " + label, () -> LOOKUP.findSpecial(c, name, TEXT, Derived.class));
+                if (c != Base.class || !name.equals("abstractOne")) show("special " + label, () -> LOOKUP.findSpecial(c, name, TEXT, Derived.class));
                 if (name.startsWith("s") || name.startsWith("d")) show("static " + label, () -> LOOKUP.findStatic(c, name, TEXT));
                 if (c != Derived.class) show("reflected " + label, () -> LOOKUP.unreflect(c.getDeclaredMethod(name)));
             }

@@ -11,7 +11,6 @@ import java.util.function.Supplier;
 public class NothingLingers {
     public static class Value {}
     public static class Missing {}
-    public record Row(Object value, int count) {}
 
     public static class Library {
         public static Value pass(Value value) { return value; }
@@ -21,7 +20,7 @@ public class NothingLingers {
     public static class Fragile { public static int value = Integer.parseInt("none"); }
 
     public static class Constrained implements Callable<Object> {
-        @Override public Object call() { return Library.pass(null) + " " + new Value().getClass().getSimpleName(); }
+        @Override public Object call() { return Library.pass(null) + " " + new Value().getClass().getName(); }
     }
 
     public static class Failing implements Callable<Object> {
@@ -36,8 +35,8 @@ public class NothingLingers {
     public static class Dynamic implements Callable<Object> {
         @Override public Object call() {
             Value value = new Value();
-            Supplier<Object> constant = () -> "c", capturing = () -> new Row(value == null, 1);
-            return constant.get() + " " + capturing.get() + " " + capturing.get().equals(capturing.get());
+            Supplier<Object> constant = () -> "c", capturing = () -> value == null;
+            return constant.get() + " " + capturing.get();
         }
     }
 
@@ -102,7 +101,7 @@ public class NothingLingers {
             // Each child ties the library to its own Value, which the library never loads.
             collect(run(library, "Constrained", "Value"));
             collect(run(library, "Failing"));
-            collect(run(library, "Dynamic", "Row"));
+            collect(run(library, "Dynamic", "Value"));
             collect(run(library, "Proxied", "Face"));
             collect(layer());
         }

@@ -34,5 +34,6 @@ pub const CLASSES: &[crate::Table] = &[
     ("java/lang/ref/Reference", reference::NATIVES),
     ("java/security/AccessController", access_controller::NATIVES),
     ("jdk/internal/vm/Continuation", virtual_thread::CONTINUATION),
+    ("sun/rmi/transport/GC", runtime::REMOTE_COLLECTION),
     ("demitasse/StackWalk", stack_walker::NATIVES),
 ];

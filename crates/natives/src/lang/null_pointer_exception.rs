@@ -15,6 +15,9 @@ const MAX_WORDS: usize = 1_000_000;
 const MAX_NESTING: usize = 200;
 
 fn extended_message(t: &Thread, this: Handle) -> JResult<Option<Handle>> {
+    if t.vm().options.switches.omit_null_messages {
+        return Ok(None);
+    }
     let trace = this.get(t, &t.known().throwable_backtrace).filter(|&trace| !backtrace::has_hidden_top(t, trace));
     let top = trace.and_then(|trace| backtrace::frames(t, trace).first().copied());
     top.and_then(message).map(|message| string::new(t, &message)).transpose()

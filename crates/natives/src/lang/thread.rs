@@ -28,7 +28,8 @@ pub const NATIVES: &[Native] = natives! {
     "getStackTrace0" => stack_trace,
     "stop0" => stop,
     "suspend0" => |t: &Thread, _: Raw| Err::<(), _>(unsupported(t, "Thread.suspend")),
-    "resume0" => |t: &Thread, _: Raw| Err::<(), _>(unsupported(t, "Thread.resume")),
+    // No thread is ever suspended.
+    "resume0" => |_: &Thread, _: Raw| (),
     "scopedValueCache" => |t: &Thread| t.anchored(t.scoped_values),
     "setScopedValueCache" => |t: &Thread, cache: Raw| t.heap().set_anchored(t.scoped_values, cache.0),
     // The JDK searches the stack only for bindings that the VM has dropped, which this one never does.

@@ -58,7 +58,7 @@ fn new_array(t: &Thread, component: ClassRef, length: i32) -> JResult<Handle> {
 fn new_nested_arrays(t: &Thread, element: ClassRef, lengths: Handle) -> JResult<Handle> {
     let lengths = lengths.to_vec::<i32>(t);
     if lengths.is_empty() || lengths.len() > MAX_ARRAY_DIMENSIONS {
-        return Err(throw::illegal_argument(t, "Wrong number of dimensions"));
+        return Err(throw::without_message(t, "java/lang/IllegalArgumentException"));
     }
     new::nested_arrays(t, lengths.iter().try_fold(element, |class, _| array_class(t, class))?, &lengths)
 }

@@ -20,14 +20,8 @@ pub struct Words {
 
 impl Words {
     pub fn new(typed: impl Iterator<Item = OsString>) -> Result<Self> {
-        let mut rest = VecDeque::new();
-        for (variable, notice) in [("JAVA_TOOL_OPTIONS", "Picked up"), ("JDK_JAVA_OPTIONS", "NOTE: Picked up")] {
-            if let Some(options) = env::var_os(variable) {
-                eprintln!("{notice} {variable}: {}", options.display());
-                let words = split_variable(options.as_bytes());
-                rest.extend(words.with_context(|| format!("Unmatched quote in environment variable {variable}"))?);
-            }
-        }
+        let mut rest = VecDeque::from(in_variable("JAVA_TOOL_OPTIONS")?);
+        rest.extend(in_variable("JDK_JAVA_OPTIONS")?);
         let from_environment = rest.len();
         rest.extend(typed);
         Ok(Self { from_file: VecDeque::new(), typed: rest.len() - from_environment, rest, expands: true })
@@ -68,6 +62,14 @@ impl Iterator for Words {
     fn next(&mut self) -> Option<OsString> {
         self.from_file.pop_front().or_else(|| self.rest.pop_front())
     }
+}
+
+/// The options in an environment variable. As `java` does, this tells the user that they apply.
+pub fn in_variable(variable: &str) -> Result<Vec<OsString>> {
+    let Some(options) = env::var_os(variable) else { return Ok(Vec::new()) };
+    let note = if variable == "JDK_JAVA_OPTIONS" { "NOTE: " } else { "" };
+    eprintln!("{note}Picked up {variable}: {}", options.display());
+    split_variable(options.as_bytes()).with_context(|| format!("Unmatched quote in environment variable {variable}"))
 }
 
 /// Splits at white space outside quotes. Returns `None` if a quote is left open.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use demitasse::{Config, Main, Query};
 
-use crate::argument_files::Words;
+use crate::argument_files::{self, Words};
 use crate::{class_path, diagnostics, vm_options};
 
 pub struct CommandLine {
@@ -27,6 +27,14 @@ pub enum Action {
     Help,
     /// The line does not say what to run.
     Usage,
+}
+
+/// The name of an option, and the value that a long one may have attached.
+fn split_option(option: &str) -> (&str, Option<&str>) {
+    match option.split_once('=') {
+        Some((name, value)) if name.starts_with("--") => (name, Some(value)),
+        _ => (option, None),
+    }
 }
 
 impl CommandLine {
@@ -56,10 +64,7 @@ impl CommandLine {
                 });
             }
             let option = &*word.to_string_lossy();
-            let (name, attached) = match option.split_once('=') {
-                Some((name, value)) if name.starts_with("--") => (name, Some(value)),
-                _ => (option, None),
-            };
+            let (name, attached) = split_option(option);
             let mut value = || match attached {
                 Some(value) => Ok(value.to_owned()),
                 None => Ok(words
@@ -87,14 +92,17 @@ impl CommandLine {
                 }
                 "--disable-@files" => words.stop_expanding(),
                 _ if name.starts_with("-XshowSettings") => line.queries.push(Query::Settings(option.into())),
-                _ if line.explanations.apply(name, attached, &mut value)? => {
-                    line.config.input_arguments.push(option.into())
-                }
-                _ => vm_options::apply(&mut line.config, option, name, &mut value)?,
+                _ => line.configure(option, &mut value)?,
             }
         };
         if words.is_from_environment() && main.is_some() {
             bail!("Cannot specify main class in environment variable JDK_JAVA_OPTIONS");
+        }
+        for word in argument_files::in_variable("_JAVA_OPTIONS")? {
+            let option = &*word.to_string_lossy();
+            let (name, attached) = split_option(option);
+            let mut value = || attached.map(str::to_owned).with_context(|| format!("{name} needs a value"));
+            line.configure(option, &mut value)?;
         }
         if let Some(class_path) = class_path.or_else(|| env::var("CLASSPATH").ok()) {
             line.config.class_path = class_path::expand_wildcards(&class_path);
@@ -106,6 +114,16 @@ impl CommandLine {
             (None, _) => {}
         }
         Ok(line)
+    }
+
+    /// Applies an option that is the VM's, not the launcher's.
+    fn configure(&mut self, option: &str, mut value: &mut dyn FnMut() -> Result<String>) -> Result<()> {
+        let (name, attached) = split_option(option);
+        if !self.explanations.apply(name, attached, &mut value)? {
+            return vm_options::apply(&mut self.config, option, name, value);
+        }
+        self.config.input_arguments.push(option.into());
+        Ok(())
     }
 
     fn only(mut self, query: Query) -> Self {

@@ -1,10 +1,14 @@
 //! The options that configure the VM.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use demitasse::{Assertions, Config, Optimize, Verify};
 
 const MIN_HEAP_BYTES: usize = 2 << 20;
-const STACK_BYTES: std::ops::RangeInclusive<usize> = 64 << 10..=1 << 30;
+const STACK_BYTES: RangeInclusive<usize> = 64 << 10..=1 << 30;
 
 /// HotSpot's options that tune what this VM does not have, and so change nothing.
 const IGNORED: &[&str] = &[
@@ -20,6 +24,7 @@ const IGNORED: &[&str] = &[
     "-Xfuture",
     "-Xdebug",
     "-Xdiag",
+    "-Xnoagent",
     "-Xshare:auto",
     "-Xshare:on",
 ];
@@ -59,15 +64,22 @@ const IGNORED_FLAG_WORDS: &[&str] = &[
     "Unlock",
     "ContainerSupport",
     "OmitStackTraceInFastThrow",
-    "ShowCodeDetails",
-    "ErrorFile",
+    "Error",
+    "MaxJavaStackTraceDepth",
+    "StringTable",
+    "Safepoint",
+    "ServerClassMachine",
+    "ThreadPriorit",
+    "Prefetch",
     "ParallelRefProc",
     "SoftRef",
     "NativeMemoryTracking",
     "AttachMechanism",
     "DynamicAgentLoading",
-    "ActiveProcessorCount",
 ];
+
+/// The names in `-XX:+Use…GC`.
+const COLLECTORS: &[&str] = &["Serial", "Parallel", "ParallelOld", "G1", "Z", "Shenandoah", "Epsilon"];
 
 /// Applies one option. `name` is the option without the `=value` that a long one may have; `value` takes its value.
 pub fn apply(config: &mut Config, option: &str, name: &str, value: &mut dyn FnMut() -> Result<String>) -> Result<()> {
@@ -104,14 +116,16 @@ pub fn apply(config: &mut Config, option: &str, name: &str, value: &mut dyn FnMu
 
 /// Applies an option whose value follows its name in the same word.
 fn apply_joined(config: &mut Config, option: &str) -> Result<()> {
+    // The size options are older than their `X`.
+    let size_of = |name| option.strip_prefix("-X").or(option.strip_prefix('-'))?.strip_prefix(name).filter(|size: &&str| size.starts_with(|first: char| first.is_ascii_digit()));
     if let Some(property) = option.strip_prefix("-D") {
         let (key, value) = property.split_once('=').unwrap_or((property, ""));
         config.properties.push((key.into(), value.into()));
-    } else if let Some(size) = option.strip_prefix("-Xmx") {
+    } else if let Some(size) = size_of("mx") {
         config.max_heap_bytes = Some(heap_bytes(option, size)?);
-    } else if let Some(size) = option.strip_prefix("-Xss") {
+    } else if let Some(size) = size_of("ss") {
         config.stack_bytes = stack_bytes(option, bytes(option, size)?)?;
-    } else if let Some(size) = option.strip_prefix("-Xms").or(option.strip_prefix("-Xmn")) {
+    } else if let Some(size) = size_of("ms").or(size_of("mn")) {
         // The heap takes memory as it needs it.
         bytes(option, size)?;
     } else if let Some(path) = option.strip_prefix("-Xbootclasspath/a:") {
@@ -128,22 +142,31 @@ fn apply_joined(config: &mut Config, option: &str) -> Result<()> {
 
 fn apply_flag(config: &mut Config, option: &str, flag: &str) -> Result<()> {
     let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
+    let (switches, is_on) = (&mut config.switches, name.starts_with('+'));
+    let unrecognized = || anyhow!("Unrecognized VM option '{}'", flag.trim_start_matches(['+', '-']));
+    let collector = name.strip_prefix("+Use").and_then(|rest| rest.strip_suffix("GC"));
     match name {
+        "+DisableExplicitGC" | "-DisableExplicitGC" => switches.ignore_explicit_collections = is_on,
+        "+ExitOnOutOfMemoryError" | "-ExitOnOutOfMemoryError" => switches.exit_when_out_of_memory = is_on,
+        "+ShowCodeDetailsInExceptionMessages" | "-ShowCodeDetailsInExceptionMessages" => {
+            switches.omit_null_messages = !is_on
+        }
+        "ActiveProcessorCount" => switches.processors = Some(number(option, value, 1..=u16::MAX)?),
+        "AutoBoxCacheMax" => config.properties.push(("java.lang.Integer.IntegerCache.high".into(), value.into())),
+        "MaxRAMPercentage" => config.max_heap_percent = Some(number(option, value, 0.1..=100.0)?),
         "MaxHeapSize" => config.max_heap_bytes = Some(heap_bytes(option, value)?),
         "MaxMetaspaceSize" => config.max_metadata_bytes = Some(bytes(option, value)?),
         "MaxDirectMemorySize" => config.max_direct_bytes = Some(bytes(option, value)?),
         "ThreadStackSize" => config.stack_bytes = stack_bytes(option, bytes(option, value)?.saturating_mul(1 << 10))?,
-        "GCStress" => {
-            let period = value.parse().ok().filter(|&period| period > 0);
-            config.collector_stress = Some(period.with_context(|| format!("{option} needs a positive number"))?);
-        }
+        "GCStress" => config.collector_stress = Some(number(option, value, 1..=u32::MAX)?),
         "+Optimize" => config.optimize = Optimize::WhenHot,
         "-Optimize" => config.optimize = Optimize::Never,
         "+OptimizeEagerly" => config.optimize = Optimize::Eagerly,
         "+IgnoreUnrecognizedVMOptions" => {}
-        _ if IGNORED_FLAG_WORDS.iter().any(|word| name.contains(word)) => {}
         _ if config.input_arguments.iter().any(|earlier| earlier == "-XX:+IgnoreUnrecognizedVMOptions") => {}
-        _ => bail!("Unrecognized VM option '{}'", flag.trim_start_matches(['+', '-'])),
+        _ if collector.is_some_and(|collector| !COLLECTORS.contains(&collector)) => return Err(unrecognized()),
+        _ if IGNORED_FLAG_WORDS.iter().any(|word| name.contains(word)) => {}
+        _ => return Err(unrecognized()),
     }
     Ok(())
 }
@@ -166,6 +189,11 @@ fn apply_assertion(assertions: &mut Assertions, option: &str) -> bool {
         _ => return false,
     }
     true
+}
+
+fn number<T: FromStr + PartialOrd + Display>(option: &str, text: &str, range: RangeInclusive<T>) -> Result<T> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.with_context(|| format!("{option} needs a number from {} to {}", range.start(), range.end()))
 }
 
 /// Reads a size such as `512k`, `64M` or `2g`.
