@@ -12,7 +12,7 @@ from pathlib import Path
 Op = tuple[int, str]
 Run = tuple[Op, ...]
 
-FUSIONS = 1400
+FUSIONS = 2400
 PER_ROUND = 50
 MAX_LENGTH = 4
 LAST = 4

@@ -70,7 +70,8 @@ impl Modules {
 
 impl Config {
     pub(crate) fn into_options(self, jdk: &Jdk) -> Options {
-        let max_heap_bytes = self.max_heap_bytes.unwrap_or_else(|| memory::share(self.max_heap_percent.unwrap_or(25.0)));
+        let max_heap_bytes =
+            self.max_heap_bytes.unwrap_or_else(|| memory::share(self.max_heap_percent.unwrap_or(25.0)));
         let defaults = Options::new(jdk.home.clone(), jdk.release, max_heap_bytes);
         Options {
             properties: properties::of(&self, jdk),

@@ -17,7 +17,8 @@ impl Display for Code {
             for (role, slot, via) in [(form.d, op.d, via::D), (form.a, op.a, via::A), (form.b, op.b, via::B)] {
                 if role != Role::None || is_slow {
                     let suffix = if let Role::Writes(_) = role { " <-" } else { "" };
-                    text += &format!(" {}r{}{suffix}", if via::operand(op.opcode.via()) == via { "^" } else { "" }, slot.0);
+                    text +=
+                        &format!(" {}r{}{suffix}", if via::operand(op.opcode.via()) == via { "^" } else { "" }, slot.0);
                 }
             }
             match (form.jumps, op.constant()) {

@@ -43,7 +43,10 @@ pub struct CallSite {
 impl Class {
     #[inline]
     pub fn resolved(&self, index: CpIndex) -> Resolved {
-        self.resolved.get().and_then(|entries| entries[usize::from(index.0)].get()).map_or(Resolved::Unresolved, |it| **it)
+        self.resolved
+            .get()
+            .and_then(|entries| entries[usize::from(index.0)].get())
+            .map_or(Resolved::Unresolved, |it| **it)
     }
 
     /// Records an outcome unless another thread got there first, and returns the one that stands.

@@ -101,7 +101,8 @@ impl<'m, 'a, H: Hierarchy> Method<'m, 'a, H> {
                 return Err(self.context.mismatch(problem, Type::THROWABLE, caught));
             }
             // HotSpot loads this one ahead, so that catching an `OutOfMemoryError` needs no loader.
-            if entry.catch_type.is_some() && caught == Type::THROWABLE && self.context.algorithm == Algorithm::Checking {
+            if entry.catch_type.is_some() && caught == Type::THROWABLE && self.context.algorithm == Algorithm::Checking
+            {
                 self.context.load(Element::THROWABLE)?;
             }
             self.marks[usize::from(start)].starts_try = true;

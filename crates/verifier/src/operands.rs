@@ -24,7 +24,9 @@ impl<H: Hierarchy> Method<'_, '_, H> {
                 let class = self.member_class(index, |kind| kind == MemberKind::Field)?;
                 let on_object = matches!(instruction, GetField(_) | PutField(_));
                 require!(
-                    !on_object || self.context.algorithm == Algorithm::Inference || !self.context.class_type(class).is_array(),
+                    !on_object
+                        || self.context.algorithm == Algorithm::Inference
+                        || !self.context.class_type(class).is_array(),
                     "Field {index} is in an array class"
                 );
             }

@@ -75,8 +75,8 @@ fn original(t: &Thread, class: ClassRef, name: &str, arguments: &[Handle]) -> JR
     let session = t.vm().extension::<Session>();
     let known = session.originals.borrow().iter().copied().find(|it| it.holder == class && it.name == name);
     let copy = known.unwrap_or_else(|| {
-        let &Method { index, flags, name, descriptor, attributes, .. } = method_named(class, name);
-        let copy = Method::new(class, index, Member { flags, name, descriptor, attributes }, None);
+        let method @ &Method { index, flags, name, descriptor, .. } = method_named(class, name);
+        let copy = Method::new(class, index, Member { flags, name, descriptor, attributes: method.attributes() }, None);
         let copy = t.vm().loader(class.home).arena.keep(copy);
         session.originals.borrow_mut().push(copy);
         copy

@@ -11,7 +11,6 @@ use crate::code::{Scope, Site};
 use crate::map::MapTable;
 use crate::op::{Effect, Key, Kind, Op, Opcode, Place, Role, Slot, via};
 
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(pub u32);
 

@@ -117,7 +117,13 @@ pub fn apply(config: &mut Config, option: &str, name: &str, value: &mut dyn FnMu
 /// Applies an option whose value follows its name in the same word.
 fn apply_joined(config: &mut Config, option: &str) -> Result<()> {
     // The size options are older than their `X`.
-    let size_of = |name| option.strip_prefix("-X").or(option.strip_prefix('-'))?.strip_prefix(name).filter(|size: &&str| size.starts_with(|first: char| first.is_ascii_digit()));
+    let size_of = |name| {
+        option
+            .strip_prefix("-X")
+            .or(option.strip_prefix('-'))?
+            .strip_prefix(name)
+            .filter(|size: &&str| size.starts_with(|first: char| first.is_ascii_digit()))
+    };
     if let Some(property) = option.strip_prefix("-D") {
         let (key, value) = property.split_once('=').unwrap_or((property, ""));
         config.properties.push((key.into(), value.into()));
