@@ -39,6 +39,11 @@ fuzz minutes="20": build
     DEMITASSE_CORPUS=${DEMITASSE_CORPUS:-{{ corpus }}} DEMITASSE_FUZZ_MINUTES="$1" DEMITASSE_VM=target/release/demitasse \
         cargo test -p demitasse-tests --test commands -- --nocapture mutants::no_mutant
 
+# Load, call and drop classes on many threads under collector stress, and check that memory stays flat
+soak minutes="10": build
+    DEMITASSE_SOAK_MINUTES="$1" DEMITASSE_VM=target/release/demitasse \
+        cargo test -p demitasse-tests --test commands -- --nocapture limits::memory_stays_flat
+
 # Time workloads beside HotSpot; see `just bench --help`
 bench *arguments: build
     DEMITASSE_VM=target/release/demitasse cargo bench --quiet --profile dev -p demitasse-benches -- "$@"
@@ -57,16 +62,23 @@ programs: build
 fusions:
     cargo build --profile quick -p demitasse --features interpreter/count-ops
     rm -rf target/census && mkdir target/census
-    DEMITASSE_CENSUS=$PWD/target/census DEMITASSE_VM=target/quick/demitasse \
-        cargo test -p demitasse-tests --test conformance -- ::no-image::throughput
-    DEMITASSE_CENSUS=$PWD/target/census DEMITASSE_VM=target/quick/demitasse \
-        cargo test -p demitasse-tests --test conformance -- ::no-image::apps
+    .ci/install apps && .ci/install programs
+    jdks=$(.ci/install jdks) && for cases in ::default::throughput ::default::apps ::debian/; do \
+        DEMITASSE_JDKS=${jdks##*:} DEMITASSE_CENSUS=$PWD/target/census DEMITASSE_VM=target/quick/demitasse \
+        cargo test -p demitasse-tests --test conformance -- $cases --skip unseen || exit; done
     python3 benches/choose_fusions.py target/census > crates/interpreter/src/fusions/chosen.rs
 
 # List the native methods that have no body, by release and module
 natives: build
     jdks=${DEMITASSE_JDKS:-$(.ci/install jdks)} && IFS=: && for jdk in $jdks; do \
         grep '^JAVA_VERSION=' "$jdk/release" && target/release/demitasse --java-home "$jdk" --list-unbound-natives; done
+
+# Pack the binary, the manual and the examples into target/dist/
+dist: build
+    name=demitasse-$(cargo pkgid demitasse | sed 's/.*[#@]//')-$(uname -m)-linux && mkdir -p target/dist && \
+        tar --create --gzip --file "target/dist/$name.tar.gz" --owner 0 --group 0 --transform "s,^,$name/," \
+            README.md CHANGELOG.md LICENSE-* docs examples --directory target/release demitasse && \
+        echo "target/dist/$name.tar.gz"
 
 # Run rustfmt, clippy and javac's lints
 lint:

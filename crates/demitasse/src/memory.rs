@@ -14,6 +14,12 @@ pub fn share(percent: f64) -> usize {
     (limits.fold(installed, u64::min) as f64 * percent / 100.0) as usize
 }
 
+/// Ends a message about a reservation that failed with its likeliest cause.
+pub fn address_space_note() -> String {
+    let limit = getrlimit(Resource::As).current;
+    limit.map(|bytes| format!(" within the {} MiB that `ulimit -v` allows", bytes >> 20)).unwrap_or_default()
+}
+
 /// The least memory limit of this process's control group and those above it (see `cgroups(7)`).
 fn container_limit(groups: &str, mount: &Path) -> Option<u64> {
     let limit = |line: &str| {

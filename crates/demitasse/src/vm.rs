@@ -8,7 +8,7 @@ use runtime::scheduler::{self, Stop};
 use runtime::{Options, Services, Thread, ThreadId, Wait};
 
 use crate::jdk::Jdk;
-use crate::{Config, Error, boot, error, image, source};
+use crate::{Config, Error, boot, error, image, memory, source};
 
 const SERVICES: Services = Services {
     run: interpreter::run,
@@ -67,8 +67,8 @@ impl Vm {
         prepare: impl FnOnce(&mut runtime::Vm) -> io::Result<()>,
     ) -> Result<Self, Error> {
         let (heap_bytes, stack_bytes) = (options.max_heap_bytes, options.stack_bytes);
-        let mut runtime = runtime::Vm::new(options, SERVICES)
-            .map_err(|cause| Error::Host(format!("reserve a heap of {} MiB", heap_bytes >> 20), cause))?;
+        let reserving = || format!("reserve a heap of {} MiB{}", heap_bytes >> 20, memory::address_space_note());
+        let mut runtime = runtime::Vm::new(options, SERVICES).map_err(|cause| Error::Host(reserving(), cause))?;
         prepare(Rc::get_mut(&mut runtime).expect("the VM is new"))
             .map_err(|cause| Error::Host("map the boot image".into(), cause))?;
         let next_job = Rc::<Cell<Option<Job>>>::default();

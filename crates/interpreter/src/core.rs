@@ -16,7 +16,6 @@ pub struct Core {
     pub mirrors: Mirrors,
     /// A boot image keeps what is before this.
     _unsaved: [u8; heap::SAVED_CLIENT_BYTES - size_of::<(Subtypes, Selections, Mirrors)>()],
-    #[cfg(not(tail_calls))]
     pub stepped: Cell<std::mem::MaybeUninit<crate::exec::Regs>>,
     thread: Cell<*const Thread>,
     stack_limit: Cell<usize>,

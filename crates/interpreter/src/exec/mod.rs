@@ -62,7 +62,7 @@ impl Unstored {
 pub enum Exit {
     Returned,
     Threw,
-    #[cfg(not(tail_calls))]
+    /// The registers to go on with are in the core.
     Stepped,
 }
 
@@ -84,17 +84,9 @@ pub trait Then {
 pub struct Dispatch;
 
 impl Then for Dispatch {
-    #[cfg(tail_calls)]
     #[inline(always)]
     fn go(r: Regs) -> Exit {
-        r.enter(r.handler())
-    }
-
-    #[cfg(not(tail_calls))]
-    #[inline(always)]
-    fn go(r: Regs) -> Exit {
-        r.core().stepped.set(MaybeUninit::new(r));
-        Exit::Stepped
+        if cfg!(tail_calls) { r.enter(r.handler()) } else { r.return_to_loop() }
     }
 }
 
@@ -130,18 +122,19 @@ entry_point! {
 entry_point! {
     #[cold]
     #[inline(never)]
-    fn slow(r) { r.leave_for(crate::slow::complete) }
+    fn slow(r) { Dispatch::go(r.after(crate::slow::complete)) }
 }
 
 entry_point! {
     #[inline(never)]
-    fn native(r) { r.leave_for(crate::slow::native) }
+    fn native(r) { Dispatch::go(r.after(crate::slow::native)) }
 }
 
 entry_point! {
+    /// Returning frees the native stack, so a compiler that leaves some call a call costs time, but overflows nothing.
     #[cold]
     #[inline(never)]
-    fn tick(r) { r.leave_for(crate::tick::tick) }
+    fn tick(r) { r.after(crate::tick::tick).return_to_loop() }
 }
 
 /// Runs ops until the frame that `run` pushed returns or throws.
@@ -149,20 +142,14 @@ entry_point! {
 /// # Safety
 /// `start` must be at the first op of a frame that is set up for it, on the thread that the core is running.
 pub unsafe fn execute(memory: Memory, start: Activation) -> Exit {
-    let r = Regs::at(memory, start);
-    #[cfg(tail_calls)]
-    return Dispatch::go(r);
-    #[cfg(not(tail_calls))]
-    {
-        let mut r = r;
-        loop {
-            #[cfg(feature = "count-ops")]
-            crate::census::count(r.ip, r.fp);
-            match r.enter(r.handler()) {
-                // SAFETY: `Dispatch::go` has just stored the registers.
-                Exit::Stepped => r = unsafe { r.core().stepped.get().assume_init() },
-                exit => return exit,
-            }
+    let mut r = Regs::at(memory, start);
+    loop {
+        #[cfg(feature = "count-ops")]
+        crate::census::count(r.ip, r.fp);
+        match r.enter(r.handler()) {
+            // SAFETY: `return_to_loop` has just stored the registers.
+            Exit::Stepped => r = unsafe { r.core().stepped.get().assume_init() },
+            exit => return exit,
         }
     }
 }
@@ -225,12 +212,17 @@ impl Regs {
         entry(self.ip, self.fp, self.memory, self.general, self.fuel, self.double)
     }
 
-    /// Hands the frame to ordinary Rust code, which may do anything, and goes on where that says.
     #[inline(always)]
-    fn leave_for(self, work: fn(&Core, Activation) -> Activation) -> Exit {
+    fn return_to_loop(self) -> Exit {
+        self.core().stepped.set(MaybeUninit::new(self));
+        Exit::Stepped
+    }
+
+    /// Hands the frame to ordinary Rust code, which may do anything, and gives the registers for where that goes on.
+    #[inline(always)]
+    fn after(self, work: fn(&Core, Activation) -> Activation) -> Self {
         self.core().fuel.set(self.fuel);
-        let next = work(self.core(), Activation { ip: self.ip, fp: self.fp });
-        Dispatch::go(Self::at(self.memory, next))
+        Self::at(self.memory, work(self.core(), Activation { ip: self.ip, fp: self.fp }))
     }
 
     #[inline(always)]

@@ -20,6 +20,7 @@ use command_line::{Action, CommandLine};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
+    reserve_in_small_steps();
     report_panics();
     allow_huge_pages();
     survive_file_size_limit();
@@ -71,6 +72,12 @@ fn run(session: &mut Option<Rc<Session>>) -> Result<i32> {
             Ok(1)
         }
     }
+}
+
+/// By default mimalloc's first allocation reserves 1 GiB, which would leave the heap no room under `ulimit -v`.
+fn reserve_in_small_steps() {
+    const KIB: libc::c_long = 32 << 10;
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, KIB);
 }
 
 /// To keep its own pages small, mimalloc denies huge ones to the whole process and its children. The heap wants them.
