@@ -131,11 +131,13 @@ fn explore_finds_rare_deadlocks_and_the_seed_replays_them() -> Result<()> {
 
 #[test]
 fn a_seed_decides_the_interleaving() -> Result<()> {
-    let order = |seed: u32| Ok(run(&["-Xshare:off", &format!("--seed={seed}")], "Waits", &["race"])?.stdout);
-    let [first, again]: [Vec<_>; 2] =
-        [(1..=3).map(order).collect::<Result<_>>()?, (1..=3).map(order).collect::<Result<_>>()?];
-    assert_eq!(first, again);
-    assert!(first.iter().any(|order| *order != first[0]), "{first:?}");
+    for boot in ["-Xshare:off", "-Xshare:auto"] {
+        let order = |seed: u32| Ok(run(&[boot, &format!("--seed={seed}")], "Waits", &["race"])?.stdout);
+        let orders = || (1..=6).map(order).collect::<Result<Vec<_>>>();
+        let first = orders()?;
+        assert_eq!(first, orders()?);
+        assert!(first.iter().any(|order| *order != first[0]), "{first:?}");
+    }
     Ok(())
 }
 

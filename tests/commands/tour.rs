@@ -7,8 +7,8 @@ use demitasse_tests::{Jdk, Launch, repository};
 
 /// In `pattern`, `...` matches any text, and on a line of its own any number of lines.
 fn matches(pattern: &str, text: &str) -> bool {
-    let pattern = format!("\n{pattern}").replace("\n...\n", "...\n");
-    let (text, mut parts) = (format!("\n{text}"), pattern.split("...").collect::<Vec<_>>().into_iter());
+    let pattern = format!("\n{pattern}").replace("\n...\n", "*\n").replace("...", "*");
+    let (text, mut parts) = (format!("\n{text}"), pattern.split('*'));
     let (first, last) = (parts.next().unwrap_or_default(), parts.next_back());
     let rest =
         text.strip_prefix(first).and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)));

@@ -62,11 +62,11 @@ const SMALL_SCALE: &[&str] = &["0.1"];
 
 /// The last row that covers a case applies to it.
 const PLANS: &[Plan] = &[
-    Plan { path: "tests/cases", modes: &every_mode(5_000), arguments: &[] },
-    Plan { path: "tests/cases/init", modes: &every_mode(500), arguments: &[] },
-    Plan { path: "tests/cases/language", modes: &every_mode(1_000), arguments: &[] },
+    Plan { path: "tests/cases", modes: &every_mode(1_000), arguments: &[] },
+    Plan { path: "tests/cases/init", modes: &every_mode(50), arguments: &[] },
+    Plan { path: "tests/cases/language", modes: &every_mode(200), arguments: &[] },
     Plan { path: "tests/cases/language/ResourceExhaustion.java", modes: &every_mode(100_000), arguments: &[] },
-    Plan { path: "tests/cases/library", modes: &every_mode(20_000), arguments: &[] },
+    Plan { path: "tests/cases/library", modes: &every_mode(5_000), arguments: &[] },
     Plan { path: "tests/cases/unloading/ManyReloads.java", modes: &every_mode(50_000), arguments: &[] },
     Plan { path: "tests/programs", modes: &[Default], arguments: &[] },
     Plan { path: "benches/workloads", modes: &[Default, Eager, Stress(50_000)], arguments: SMALL_SCALE },

@@ -22,6 +22,8 @@ pub struct Program {
     pub(crate) java_flags: Vec<String>,
     /// `// classpath: JARS`
     pub(crate) jars: Vec<PathBuf>,
+    /// `// needs: PATHS`
+    files: Vec<PathBuf>,
     /// `// apt: PACKAGES`
     packages: Vec<String>,
     /// `// jdk: N` or `// jdk: N+`
@@ -43,6 +45,7 @@ impl Program {
                 "javac" => program.javac_flags.extend(words()?),
                 "java" => program.java_flags.extend(words()?),
                 "classpath" => program.jars.extend(words()?.iter().map(|jar| Path::new(JAR_FOLDER).join(jar))),
+                "needs" => program.files.extend(words()?.into_iter().map(PathBuf::from)),
                 "apt" => program.packages.extend(words()?),
                 "jdk" => program.releases = Some(Releases::parse(value.trim()).context(name.to_owned())?),
                 _ => {}
@@ -71,8 +74,8 @@ impl Program {
             Some(Releases::Exactly(release)) if jdk.release != release => Some(format!("needs JDK {release}")),
             Some(Releases::Since(release)) if jdk.release < release => Some(format!("needs JDK {release} or later")),
             _ => {
-                let jar = self.jars.iter().find(|jar| !jar.exists())?;
-                Some(format!("needs {}: apt-get install {}", jar.display(), self.packages.join(" ")))
+                let file = self.jars.iter().chain(&self.files).find(|file| !file.exists())?;
+                Some(format!("needs {}: apt-get install {}", file.display(), self.packages.join(" ")))
             }
         }
     }

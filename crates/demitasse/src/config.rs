@@ -39,6 +39,8 @@ pub struct Config {
     /// Collect and check the heap once in this many allocations.
     pub collector_stress: Option<u32>,
     pub optimize: Optimize,
+    /// Have `Set.of` and `Map.of` iterate in the same order in every run, without which no seeded schedule replays.
+    pub repeatable: bool,
     /// Print the register code of the methods whose `p.Class.name` contains this text.
     pub print_code: Option<String>,
     /// What `RuntimeMXBean.getInputArguments` reports.
@@ -85,6 +87,7 @@ impl Config {
             arguments: self.input_arguments,
             collector_stress: self.collector_stress,
             optimize: self.optimize,
+            is_repeatable: self.repeatable,
             print_code: self.print_code,
             ..defaults
         }

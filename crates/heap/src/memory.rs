@@ -286,11 +286,12 @@ impl Reservation {
     pub fn drain_remembered(&self, span: Range<usize>, mut visit: impl FnMut(usize)) {
         const SUMMARY_SPAN: usize = WORDS_PER_SUMMARY * 64 * SLOT_BYTES;
         let (words, summary) = self.remembered_set();
-        for group in span.start / SUMMARY_SPAN..span.end.div_ceil(SUMMARY_SPAN) {
-            if summary[group].get() == 0 {
+        let groups = span.start / SUMMARY_SPAN..span.end.div_ceil(SUMMARY_SPAN);
+        for (group, mark) in groups.clone().zip(&summary[groups]) {
+            if mark.get() == 0 {
                 continue;
             }
-            summary[group].set(0);
+            mark.set(0);
             let first = group * WORDS_PER_SUMMARY;
             for (index, word) in words[first..first + WORDS_PER_SUMMARY].iter().enumerate() {
                 let mut bits = word.replace(0);

@@ -1,6 +1,7 @@
 //! Rust functions as Java methods. The descriptor and the decoding of arguments follow from the Rust signature.
 //!
 //! ```
+//! # use demitasse_runtime as runtime;
 //! use runtime::native::Native;
 //! use runtime::{Handle, JResult, Thread, monitor, natives};
 //!

@@ -23,6 +23,8 @@ pub struct Options {
     /// Collect and check the heap once in this many allocations.
     pub collector_stress: Option<u32>,
     pub optimize: Optimize,
+    /// `Set.of` and `Map.of` iterate in the same order in every run.
+    pub is_repeatable: bool,
     /// Print the register code of the methods whose `p.Class.name` contains this text.
     pub print_code: Option<String>,
 }
@@ -44,6 +46,7 @@ impl Options {
             arguments: Vec::new(),
             collector_stress: None,
             optimize: Optimize::default(),
+            is_repeatable: false,
             print_code: None,
         }
     }

@@ -1,5 +1,6 @@
 // Maven, offline, builds a jar with its plugins, each in a class realm of its own.
 // classpath: plexus-classworlds.jar
+// needs: /usr/share/maven-repo/org/apache/maven/plugins/maven-jar-plugin
 // apt: maven libmaven-compiler-plugin-java libmaven-jar-plugin-java libmaven-resources-plugin-java
 import java.nio.file.*;
 import java.util.jar.*;

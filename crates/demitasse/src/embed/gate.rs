@@ -83,7 +83,7 @@ impl Gate {
             .and_then(|vm| vm.scheduler.thread(call.thread))
             .expect("the native method's thread is running");
         let job = Job { t: &thread, gate: self };
-        // If this unwinds, the gate stays shut, which tells the native method's caller that its thread is broken.
+        let shut = Shut(self);
         let result = thread.scope(|| {
             work(&job).map_err(|failure| {
                 let (error, throwable) = job.explain(failure);
@@ -93,12 +93,22 @@ impl Gate {
                 error
             })
         });
+        drop(shut);
         self.native_call.set(Some(call));
         result
     }
 
     pub(super) fn runtime(&self) -> Option<Rc<runtime::Vm>> {
         self.vm.runtime.upgrade()
+    }
+}
+
+/// Leaves the gate shut if a nested call unwinds, which tells the native method's caller that its thread is broken.
+struct Shut<'a>(&'a Gate);
+
+impl Drop for Shut<'_> {
+    fn drop(&mut self) {
+        self.0.native_call.set(None);
     }
 }
 

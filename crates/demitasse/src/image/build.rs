@@ -24,6 +24,7 @@ pub fn build(shelf: &Shelf, key: Key, options: &Options) -> io::Result<()> {
         properties: scrub::stand_in_properties(),
         max_heap_bytes: Some(HEAP_BYTES),
         optimize: Optimize::Never,
+        repeatable: true,
         ..Config::default()
     };
     let vm = Vm::empty(config.into_options(&jdk), file::place).map_err(io::Error::other)?;

@@ -76,7 +76,9 @@ fn restart(t: &Thread) -> JResult<()> {
     call::static_method(t, boot::SYSTEM, "initPhase1", "()V", &[])?;
     let locale = call::static_method(t, "java/util/Locale", "initDefault", "()Ljava/util/Locale;", &[])?;
     call::boot_class(t, "java/util/Locale")?.set_object(t, "defaultLocale", locale.object());
-    salt_collections(t)?;
+    if !t.vm().options.is_repeatable {
+        salt_collections(t)?;
+    }
     enter_working_directory(t)?;
     let class_path = call::boot_class(t, "jdk/internal/loader/URLClassPath")?;
     let entries = [property(t, "java.class.path")?.into(), false.into()];

@@ -15,7 +15,7 @@ class Shape {
     double area() { return 0; }
     static String describe(Shape shape) { return shape.name + " " + shape.area(); }
     static void fail() { throw new IllegalStateException("outer", new IOException("inner")); }
-    static void failBadly() { throw new Error("field") { public String getMessage() { throw new Error(); } }; }
+    static void failBadly() { throw (Error) (Object) new Error("field") { public String getMessage() { throw new Error(); } }; }
     static int length(int[] numbers) { return numbers.length; }
 }
 

@@ -18,6 +18,7 @@ use crate::op::{Key, Kind, Op, Slot};
 use crate::{leaf, slow};
 
 /// What a method's body is made of.
+#[allow(clippy::large_enum_variant, reason = "nearly every plan is of the large kind")]
 pub enum Plan {
     Bytecode(Flow),
     /// The Rust function that is bound to it, if any.

@@ -18,7 +18,8 @@ pub const CLASS_DATA_SHARING: &[Native] = natives! {
     "isDumpingArchive0" => |_: &Thread| false,
     "isSharingEnabled0" => |_: &Thread| false,
     "getCDSConfigStatus" => |_: &Thread| 0,
-    "getRandomSeedForDumping" => |_: &Thread| 0i64,
+    // With zero, the immutable collections take their salt from the clock.
+    "getRandomSeedForDumping" => |t: &Thread| i64::from(t.vm().options.is_repeatable),
     "needsClassInitBarrier0" => |_: &Thread, _: Raw| false,
     "initializeFromArchive" => |_: &Thread, _: Raw| (),
 };

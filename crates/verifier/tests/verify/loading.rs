@@ -19,7 +19,9 @@ fn assignment_loads_the_target_and_then_perhaps_the_source() {
         for (method, expected) in cases {
             let (verdict, loaded) = run(major, method, "aload_0, areturn");
             assert_eq!(verdict, "ok", "{method}");
-            assert_eq!(loaded, expected, "{method}");
+            // `Object` is an indirect superclass of the subject, and inference loads those.
+            let first: &[_] = if major == INFERENCE { &["java/lang/Object"] } else { &[] };
+            assert_eq!(loaded, [first, expected].concat(), "{method}");
         }
     }
 }

@@ -107,6 +107,7 @@ impl CommandLine {
         if let Some(class_path) = class_path.or_else(|| env::var("CLASSPATH").ok()) {
             line.config.class_path = class_path::expand_wildcards(&class_path);
         }
+        line.config.repeatable = line.explanations.diagnostics.seed.is_some();
         match (main, &line.action) {
             (_, Action::Answer | Action::Check(_)) => {}
             (Some(main), _) => line.action = Action::Run(main, words.collect()),

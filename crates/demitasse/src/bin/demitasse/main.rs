@@ -19,8 +19,12 @@ use command_line::{Action, CommandLine};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Rust's own start-up allocates, so `main` would be too late.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = reserve_in_small_steps;
+
 fn main() {
-    reserve_in_small_steps();
     report_panics();
     allow_huge_pages();
     survive_file_size_limit();
@@ -75,7 +79,7 @@ fn run(session: &mut Option<Rc<Session>>) -> Result<i32> {
 }
 
 /// By default mimalloc's first allocation reserves 1 GiB, which would leave the heap no room under `ulimit -v`.
-fn reserve_in_small_steps() {
+extern "C" fn reserve_in_small_steps() {
     const KIB: libc::c_long = 32 << 10;
     mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, KIB);
 }
