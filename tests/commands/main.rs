@@ -2,6 +2,7 @@
 
 mod boot_image;
 mod check;
+mod container;
 mod diagnostics;
 mod exit_codes;
 mod extremes;
