@@ -15,18 +15,37 @@ const MIN_OLD_GROWTH: usize = 12 * MB;
 /// Objects are made in the old space for at most this long before eden is tried again.
 const MAX_TENURING_BYTES: usize = 256 * MB;
 
+/// A full collection takes most of the time unless the program allocates this many times its live objects between two.
+const AMPLE_ALLOCATION: usize = 8;
+const MAX_POPULATED_BYTES: usize = MB / 2;
+
+/// How far a space has been used.
+struct Frontier {
+    start: usize,
+    /// It has never been written above this, and so is zero there.
+    written: Cell<usize>,
+    /// It has pages up to this.
+    populated: Cell<usize>,
+}
+
+impl Frontier {
+    fn at(start: usize) -> Self {
+        Self { start, written: start.into(), populated: start.into() }
+    }
+}
+
 pub(crate) struct Spaces {
     max_bytes: usize,
     /// The size that eden has when the limit allows it.
     pub wanted_eden_bytes: Cell<usize>,
     eden_end: Cell<usize>,
-    /// Eden and the old space have never been written above these.
-    eden_touched: Cell<usize>,
-    old_touched: Cell<usize>,
+    eden: Frontier,
+    old: Frontier,
     /// The start and top of the survivor space in use.
     pub survivors: Cell<(usize, usize)>,
     /// Whether the next young collection skips the survivor space, as what got there last time stayed alive.
     pub promote_at_once: Cell<bool>,
+    pub last_promoted: Cell<usize>,
     /// While nearly all new objects survive, copying them is wasted work, so they are made in the old space. These are
     /// the position at which that ends, and how long it lasted the last time.
     tenuring_end: Cell<Option<usize>>,
@@ -36,6 +55,8 @@ pub(crate) struct Spaces {
     pub image_end: Cell<usize>,
     /// A full collection is due when the old space reaches this position.
     old_threshold: Cell<usize>,
+    /// What young collections have found in eden since the last full one.
+    young_bytes: Cell<usize>,
     inline_allocation: Cell<bool>,
 }
 
@@ -45,15 +66,17 @@ impl Spaces {
             max_bytes,
             wanted_eden_bytes: Cell::new(FIRST_EDEN_BYTES),
             eden_end: Cell::new(space::EDEN),
-            eden_touched: Cell::new(space::EDEN),
-            old_touched: Cell::new(space::OLD),
+            eden: Frontier::at(space::EDEN),
+            old: Frontier::at(space::OLD),
             survivors: Cell::new((space::SURVIVORS[0], space::SURVIVORS[0])),
             promote_at_once: Cell::new(false),
+            last_promoted: Cell::new(0),
             tenuring_end: Cell::new(None),
             tenuring_bytes: Cell::new(0),
             old_top: Cell::new(space::OLD),
             image_end: Cell::new(space::OLD),
             old_threshold: Cell::new(space::OLD + (2 * MIN_OLD_GROWTH).min(max_bytes / 2)),
+            young_bytes: Cell::new(0),
             inline_allocation: Cell::new(true),
         }
     }
@@ -103,13 +126,26 @@ impl Heap {
         }
         let ahead = if spaces.inline_allocation.get() { ZEROING_BYTES } else { 0 };
         let limit = (needed + ahead).min(spaces.eden_end.get());
-        self.zero(prefix.limit.replace(limit)..limit, &spaces.eden_touched);
+        self.zero(prefix.limit.replace(limit)..limit, &spaces.eden);
         Some(())
     }
 
-    fn zero(&self, span: Range<usize>, touched: &Cell<usize>) {
-        self.reservation.fill(span.start..span.end.min(touched.get()).max(span.start), 0);
-        touched.set(touched.get().max(span.end));
+    fn zero(&self, span: Range<usize>, frontier: &Frontier) {
+        self.reservation.fill(span.start..span.end.min(frontier.written.get()).max(span.start), 0);
+        frontier.written.update(|written| written.max(span.end));
+        // A program may never touch most of a huge array.
+        if span.end > frontier.populated.get() && span.len() <= MAX_POPULATED_BYTES {
+            let end = span.end + ((span.end - frontier.start).saturating_sub(2 * MB) / 8).min(MAX_POPULATED_BYTES);
+            self.reservation.populate(frontier.populated.replace(end).max(span.start)..end);
+        }
+    }
+
+    /// Supplies the pages that a young collection is all but certain to fill.
+    pub(crate) fn expect_promotion(&self, bytes: usize) {
+        let (old, top) = (&self.spaces.old, self.spaces.old_top.get());
+        if top + bytes > old.populated.get() {
+            self.reservation.populate(old.populated.replace(top + bytes).max(top)..top + bytes);
+        }
     }
 
     /// Makes a zeroed object in the old space without asking for a collection, though it may overdraw the limit a little.
@@ -118,7 +154,7 @@ impl Heap {
         if start + size + space::MAX_EDEN_BYTES + space::SURVIVOR_BYTES > self.reservation.end() {
             return None;
         }
-        self.zero(start..start + size, &self.spaces.old_touched);
+        self.zero(start..start + size, &self.spaces.old);
         self.spaces.old_top.set(start + size);
         self.cell(start + layout::CLASS).set(class);
         Some(Ref::at(start))
@@ -168,6 +204,8 @@ impl Heap {
     pub(crate) fn adapt_to_survival(&self, eden_bytes: usize, promoted: usize, kept: usize) {
         let spaces = &self.spaces;
         let wanted = spaces.wanted_eden_bytes.get();
+        spaces.young_bytes.update(|bytes| bytes + eden_bytes);
+        spaces.last_promoted.set(promoted);
         if promoted + kept > wanted / 8 {
             spaces.wanted_eden_bytes.set((wanted * 2).min(space::MAX_EDEN_BYTES));
         }
@@ -193,7 +231,7 @@ impl Heap {
         let bytes = spaces.wanted_eden_bytes.get().min(spaces.max_bytes / 4).min(self.free_bytes());
         spaces.eden_end.set(space::EDEN + bytes / layout::GRANULE * layout::GRANULE);
         // A young collection writes a little past what it promotes.
-        spaces.old_touched.set(spaces.old_touched.get().max(spaces.old_top.get() + 32));
+        spaces.old.written.update(|written| written.max(spaces.old_top.get() + 32));
     }
 
     /// Counts the old space as filled up to `top`, by a boot image.
@@ -208,10 +246,11 @@ impl Heap {
     pub(crate) fn resize_old(&self, used_before: usize) {
         let spaces = &self.spaces;
         let live = spaces.old_top.get() - space::OLD;
-        // A collection that freed little is a sign of a heap that is still filling.
-        let factor = if live > used_before / 8 * 7 { 2 } else { 1 };
+        let allocated = spaces.young_bytes.take() + used_before.saturating_sub(live);
+        let factor = if allocated < AMPLE_ALLOCATION * live { 2 } else { 1 };
         let growth = (live * factor).max(MIN_OLD_GROWTH).min(self.free_bytes() / 4 * 3);
         spaces.old_threshold.set(spaces.old_top.get() + growth);
-        spaces.old_touched.set(self.reservation.release(spaces.old_threshold.get()..spaces.old_touched.get()));
+        spaces.old.written.update(|written| self.reservation.release(spaces.old_threshold.get()..written));
+        spaces.old.populated.update(|populated| populated.min(spaces.old.written.get()));
     }
 }

@@ -172,12 +172,9 @@ impl Reservation {
             base.cast::<Prefix>().sub(1).write(prefix);
             Memory(base)
         };
-        // The first megabytes of each space keep small pages, so that a small program stays small. Huge pages are
-        // only a hint, which a kernel without them refuses.
-        let _ = range.advise(Advice::NoHugePage);
-        for busy in [HUGE_PAGE..space::YOUNG_END, space::OLD + 2 * HUGE_PAGE..end] {
-            let _ = range.advise_range(Advice::HugePage, lead + busy.start, busy.len());
-        }
+        // Small pages keep a small program small. A large heap gets what the system prefers: on virtual machines,
+        // asking for huge pages costs more than it gains. A kernel without them refuses the hint.
+        let _ = range.advise_range(Advice::NoHugePage, 0, lead + space::OLD + 2 * HUGE_PAGE);
         Ok(Self { range, remembered, summary, memory, end, file_end: Cell::new(0) })
     }
 
@@ -239,10 +236,19 @@ impl Reservation {
             return span.end;
         }
         let length = self.cells::<u8>(start, span.end - start).len();
-        let lead = self.memory.0.addr().get() - self.range.as_ptr().addr();
         // SAFETY: the range is only ever borrowed as cells, so its contents may change under a borrow.
-        let released = unsafe { self.range.unchecked_advise_range(UncheckedAdvice::DontNeed, lead + start, length) };
+        let released = unsafe { self.range.unchecked_advise_range(UncheckedAdvice::DontNeed, self.lead() + start, length) };
         if released.is_ok() { start } else { span.end }
+    }
+
+    /// Has the system supply the pages of `span` at once, which is cheaper than a fault for each. It is only a hint.
+    pub fn populate(&self, span: Range<usize>) {
+        let length = span.end.min(self.end).saturating_sub(span.start);
+        let _ = self.range.advise_range(Advice::PopulateWrite, self.lead() + span.start, length);
+    }
+
+    fn lead(&self) -> usize {
+        self.memory.0.addr().get() - self.range.as_ptr().addr()
     }
 
     #[inline]

@@ -22,11 +22,6 @@ impl Mapping {
         Self::of_file(file, offset, length, Some(address), ProtFlags::READ | ProtFlags::WRITE)
     }
 
-    /// A whole file, for reading.
-    pub fn view_of(file: &File, address: Option<usize>) -> io::Result<Self> {
-        Self::of_file(file, 0, file.metadata()?.len() as usize, address, ProtFlags::READ)
-    }
-
     fn of_file(file: &File, offset: u64, length: usize, address: Option<usize>, access: ProtFlags) -> io::Result<Self> {
         let flags = MapFlags::PRIVATE | address.map_or(MapFlags::empty(), |_| MapFlags::FIXED_NOREPLACE);
         // SAFETY: the flags keep the call from replacing anything.
@@ -44,6 +39,31 @@ impl Mapping {
     #[inline]
     pub fn bytes(&self) -> NonNull<[u8]> {
         self.0
+    }
+}
+
+/// A whole file, for reading.
+pub struct View(Mapping);
+
+impl View {
+    pub fn of(file: &File, address: Option<usize>) -> io::Result<Self> {
+        Mapping::of_file(file, 0, file.metadata()?.len() as usize, address, ProtFlags::READ).map(Self)
+    }
+
+    /// Takes the pages read so far out of this process. They come back from the system's cache if they are needed.
+    pub fn shed_pages(&self) {
+        // SAFETY: the mapping is read-only, so its contents stay the file's.
+        let _ = unsafe { mm::madvise(self.0.bytes().as_ptr().cast(), self.len(), mm::Advice::LinuxDontNeed) };
+    }
+}
+
+impl std::ops::Deref for View {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        // SAFETY: the mapping is read-only, and like every JVM, this relies on the JDK not being rewritten in place.
+        unsafe { self.0.bytes().as_ref() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Making an image, in a VM that knows nothing of the user's settings.
 
+use std::cell::Cell;
 use std::io;
 
 use runtime::options::Optimize;
@@ -12,7 +13,9 @@ use crate::error::while_booting;
 use crate::jdk::Jdk;
 use crate::{Config, Error, Vm, boot};
 
-const HEAP_BYTES: usize = 16 << 20;
+const HEAP_BYTES: usize = 6 << 20;
+/// The warm-up reads much of the class library once. Letting go of it now and then keeps the first run small.
+const TICKS_PER_SHEDDING: u32 = 32;
 
 /// Leaves on the shelf an image, or else a note that this JDK can have none.
 pub fn build(shelf: &Shelf, key: Key, options: &Options) -> io::Result<()> {
@@ -43,6 +46,14 @@ fn run(t: &Thread, folder: &str) -> Result<Result<(), String>, Error> {
     let failed = |thrown| while_booting(t, thrown);
     // The JDK's own threads must not begin, so that a later run can start them. The thread that yields is the last.
     t.vm().scheduler.set_policy(Box::new(|runnable| runnable - 1));
+    let ticks = Cell::new(0);
+    interpreter::on_tick(t.vm(), move |t, _| {
+        ticks.set(ticks.get() + 1);
+        if ticks.get() % TICKS_PER_SHEDDING == 0 {
+            loader::image(t.vm()).shed_pages();
+        }
+        Ok(())
+    });
     t.scope(|| boot::boot(t))?;
     let booted = t.scope(|| scrub::set_threads_aside(t)).map_err(failed)?;
     t.vm().scheduler.set_policy(Box::new(|_| 0));

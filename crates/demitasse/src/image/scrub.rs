@@ -121,10 +121,11 @@ pub fn scrub(t: &Thread, booted: Booted) -> JResult<Result<(), String>> {
     }
     for loader in vm.loaders() {
         let classes = loader.classes.borrow().clone();
-        classes
-            .iter()
-            .flat_map(|class| class.methods())
-            .for_each(|it| interpreter::prepare_for_image(vm, it, &forgotten));
+        for some in classes.chunks(64) {
+            let methods = some.iter().flat_map(|class| class.methods());
+            methods.for_each(|it| interpreter::prepare_for_image(vm, it, &forgotten));
+            loader::image(vm).shed_pages();
+        }
     }
     Ok(audit(t, &forgotten))
 }

@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use runtime::mapping::Mapping;
+use runtime::mapping::View;
 
 const MAGIC: u32 = 0xcafe_dada;
 const MAJOR_VERSION: u32 = 1;
@@ -27,17 +27,6 @@ mod attribute {
     pub const OFFSET: usize = 5;
     pub const COMPRESSED_SIZE: usize = 6;
     pub const SIZE: usize = 7;
-}
-
-struct View(Mapping);
-
-impl std::ops::Deref for View {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        // SAFETY: the mapping is read-only, and like every JVM, this relies on the JDK not being rewritten in place.
-        unsafe { self.0.bytes().as_ref() }
-    }
 }
 
 pub struct JImage {
@@ -58,7 +47,7 @@ impl JImage {
     }
 
     pub(crate) fn open_at(path: &Path, address: Option<usize>) -> io::Result<Self> {
-        let map = View(Mapping::view_of(&File::open(path)?, address)?);
+        let map = View::of(&File::open(path)?, address)?;
         Self::index(map).ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "not a module image"))
     }
 
@@ -70,6 +59,10 @@ impl JImage {
         let resources = strings + header(6)? as usize;
         let is_sound = header(0)? == MAGIC && header(1)? >> 16 == MAJOR_VERSION && table_length > 0;
         (is_sound && resources <= map.len()).then_some(Self { map, table_length, locations, strings, resources })
+    }
+
+    pub fn shed_pages(&self) {
+        self.map.shed_pages();
     }
 
     /// The whole mapping.

@@ -84,7 +84,7 @@ extern "C" fn reserve_in_small_steps() {
     mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, KIB);
 }
 
-/// To keep its own pages small, mimalloc denies huge ones to the whole process and its children. The heap wants them.
+/// To keep its own pages small, mimalloc denies huge ones to the whole process, and even to its children.
 fn allow_huge_pages() {
     // They are only a matter of speed.
     let _ = rustix::thread::disable_transparent_huge_pages(false);
