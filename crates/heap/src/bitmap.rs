@@ -39,9 +39,12 @@ impl Bitmap {
     /// The index of the word that covers `position`.
     #[inline(always)]
     pub fn block(&self, position: usize) -> usize {
-        let Skips { eden, survivors, old } = self.skipped;
-        let young = if position < space::SURVIVORS[0] { eden } else { survivors };
-        position / BLOCK_BYTES - if position >= space::OLD { old } else { young }
+        let skipped = &self.skipped;
+        if position >= space::OLD {
+            return position / BLOCK_BYTES - skipped.old;
+        }
+        std::hint::cold_path();
+        position / BLOCK_BYTES - if position < space::SURVIVORS[0] { skipped.eden } else { skipped.survivors }
     }
 
     #[inline(always)]

@@ -10,6 +10,9 @@ use crate::object::{Ref, layout, space};
 use crate::shape::Shapes;
 use crate::{Heap, OwnerId, Root};
 
+/// A run of objects is moved while it is still in the cache.
+const MAX_RUN_BYTES: usize = 4 << 10;
+
 /// What a full collection does with softly reachable objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Softs {
@@ -131,14 +134,25 @@ impl Heap {
     }
 
     fn slide(&self, shapes: &Shapes, forwarding: &Forwarding, mut span: Range<usize>) {
+        let move_run = |run: Range<usize>, destination: usize| {
+            if run.start != destination {
+                self.reservation.copy(run.start, destination, run.len());
+            }
+        };
+        let (mut run, mut run_destination) = (0..0, 0);
         while let Some(object) = forwarding.bitmap.next_marked(span.clone()) {
+            // Where the next object starts depends on this one's header, so the processor cannot look ahead itself.
+            self.memory().prefetch(Ref(object.0.wrapping_add(128)));
             let size = Shapes::size_of(self, object, shapes.get(self.class_of(object)));
             self.update_slots(shapes, forwarding, object);
-            let destination = forwarding.forward(object);
-            if destination != object {
-                self.reservation.copy(object.position(), destination.position(), size);
+            // Neighbours move together, which takes one copy.
+            if object.position() != run.end || run.len() > MAX_RUN_BYTES {
+                move_run(run, run_destination);
+                (run, run_destination) = (object.position()..object.position(), forwarding.forward(object).position());
             }
-            span.start = object.position() + size;
+            run.end += size;
+            span.start = run.end;
         }
+        move_run(run, run_destination);
     }
 }

@@ -6,7 +6,7 @@ use crate::object::{Ref, space};
 use crate::reference::Tracer;
 use crate::shape::Shapes;
 use crate::worklist::Worklist;
-use crate::{Heap, Kind, OwnerId, Softs, Strength};
+use crate::{Heap, Kind, OwnerId, Shape, Softs, Strength};
 
 pub(crate) struct Marker<'a> {
     heap: &'a Heap,
@@ -51,22 +51,40 @@ impl<'a> Marker<'a> {
         owner.held.iter().for_each(|&anchor| self.mark(self.heap.anchored(anchor)));
     }
 
+    #[inline(always)]
+    fn mark_targets(&mut self, object: Ref, shape: &Shape, mut notice: impl FnMut(Ref)) {
+        let heap = self.heap;
+        self.shapes.for_each_slot(
+            heap,
+            object,
+            shape,
+            #[inline(always)]
+            |position| {
+                if let Some(target) = heap.cell::<Ref>(position).get().non_null() {
+                    notice(target);
+                    self.mark(target);
+                }
+            },
+        );
+    }
+
     pub fn scan(&mut self) {
         let (heap, shapes) = (self.heap, self.shapes);
         let image = Ref::at(space::OLD)..Ref::at(heap.spaces.image_end.get());
         while let Some(object) = self.unscanned.pop(|object| heap.memory().prefetch(object)) {
             let shape = shapes.get(heap.class_of(object));
             self.bitmap.mark_extent(object, Shapes::size_of(heap, object, shape));
-            heap.owners_kept_by(object, shape).into_iter().for_each(|owner| self.mark_owner(owner));
-            let mut looks_outward = matches!(shape.kind, Kind::Reference(_));
-            shapes.for_each_slot(heap, object, shape, |position| {
-                if let Some(target) = heap.cell::<Ref>(position).get().non_null() {
-                    looks_outward |= !image.contains(&target);
-                    self.mark(target);
+            for owner in heap.owners_kept_by(object, shape) {
+                if owner != OwnerId::PERMANENT {
+                    self.mark_owner(owner);
                 }
-            });
-            if looks_outward && image.contains(&object) {
-                self.outward.push(object);
+            }
+            if image.contains(&object) {
+                let mut looks_outward = matches!(shape.kind, Kind::Reference(_));
+                self.mark_targets(object, shape, |target| looks_outward |= !image.contains(&target));
+                self.outward.extend(looks_outward.then_some(object));
+            } else {
+                self.mark_targets(object, shape, |_| {});
             }
             if let Kind::Reference(strength) = shape.kind {
                 let referent = heap.cell::<Ref>(heap.referent_position(object)).get();

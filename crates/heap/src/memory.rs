@@ -197,7 +197,9 @@ impl Reservation {
     /// The range as cells, for checked access.
     #[inline]
     pub fn cells<T: crate::Element>(&self, position: usize, count: usize) -> &[Cell<T>] {
-        assert!(position <= self.end && count <= (self.end - position) / size_of::<T>(), "access outside the heap");
+        // The end is never below the first bound, so for a constant count this is one comparison.
+        let fits = |bytes| (bytes <= space::OLD || bytes <= self.end) && position <= self.end - bytes;
+        assert!(count.checked_mul(size_of::<T>()).is_some_and(fits), "access outside the heap");
         assert!(position.is_multiple_of(align_of::<T>()), "misaligned access");
         // SAFETY: the span is mapped and aligned, every bit pattern is an `Element`, and cells may alias.
         unsafe { std::slice::from_raw_parts(self.memory.address(Ref::NULL, position).cast(), count) }
@@ -237,7 +239,8 @@ impl Reservation {
         }
         let length = self.cells::<u8>(start, span.end - start).len();
         // SAFETY: the range is only ever borrowed as cells, so its contents may change under a borrow.
-        let released = unsafe { self.range.unchecked_advise_range(UncheckedAdvice::DontNeed, self.lead() + start, length) };
+        let released =
+            unsafe { self.range.unchecked_advise_range(UncheckedAdvice::DontNeed, self.lead() + start, length) };
         if released.is_ok() { start } else { span.end }
     }
 

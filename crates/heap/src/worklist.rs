@@ -1,19 +1,20 @@
 //! The work that a collection has found and not yet done.
 
-use std::collections::VecDeque;
-
 /// About as many cache misses as a core can have in flight.
-const AHEAD: usize = 12;
+const AHEAD: usize = 16;
 
 /// A stack, which keeps related objects together, behind a short queue that gives memory time to arrive.
 pub(crate) struct Worklist<T> {
     stack: Vec<T>,
-    announced: VecDeque<T>,
+    announced: [T; AHEAD],
+    /// How many items have ever left and entered the queue.
+    left: usize,
+    entered: usize,
 }
 
-impl<T: Copy> Worklist<T> {
+impl<T: Copy + Default> Worklist<T> {
     pub fn new() -> Self {
-        Self { stack: Vec::new(), announced: VecDeque::with_capacity(AHEAD) }
+        Self { stack: Vec::new(), announced: Default::default(), left: 0, entered: 0 }
     }
 
     #[inline(always)]
@@ -24,12 +25,21 @@ impl<T: Copy> Worklist<T> {
     /// Each item goes to `prefetch` some calls before it is returned.
     #[inline(always)]
     pub fn pop(&mut self, prefetch: impl Fn(T)) -> Option<T> {
-        while self.announced.len() < AHEAD
+        let (left, mut entered) = (self.left, self.entered);
+        while entered - left < AHEAD
             && let Some(item) = self.stack.pop()
         {
+            // The only work, as along a list, has nothing to wait behind.
+            if entered == left && self.stack.is_empty() {
+                return Some(item);
+            }
             prefetch(item);
-            self.announced.push_back(item);
+            self.announced[entered % AHEAD] = item;
+            entered += 1;
         }
-        self.announced.pop_front()
+        (left < entered).then(|| {
+            (self.left, self.entered) = (left + 1, entered);
+            self.announced[left % AHEAD]
+        })
     }
 }

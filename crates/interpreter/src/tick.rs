@@ -19,6 +19,8 @@ const EAGER_FUEL: u32 = 8;
 const TICKS_PER_TIME_SLICE: u32 = 64;
 /// A method is translated again after this many samples, and after twice as many for each time before.
 const HOT_SAMPLES: u16 = 8;
+/// A program that ends within these few milliseconds would not win back the time of optimizing.
+const UNSAMPLED_TICKS: u32 = 1024;
 /// An arena frees nothing singly, so a method gets this many optimized translations at most.
 const MAX_GENERATION: u8 = 8;
 
@@ -52,7 +54,7 @@ pub fn tick(core: &Core, target: Activation) -> Activation {
     let mean = if optimize == Optimize::Eagerly { EAGER_FUEL } else { FUEL };
     core.fuel.set((mean / 2 + (ticks.wrapping_mul(0x9e37_79b9) >> 16) % mean) as i32);
 
-    if optimize != Optimize::Never {
+    if optimize == Optimize::Eagerly || optimize == Optimize::WhenHot && ticks > UNSAMPLED_TICKS {
         sample(t.vm(), code);
         match (pause.root_loop, target.caller()) {
             (Some(_), _) => here = continue_in_latest_code(here, pause),

@@ -18,9 +18,13 @@ pub(super) struct Locale {
 
 impl Default for Locale {
     fn default() -> Self {
+        // Each category is a file to load. Where all have one name, one of them speaks for the rest.
+        let is_mixed =
+            std::env::vars_os().any(|(name, _)| name.as_encoded_bytes().starts_with(b"LC_") && name != "LC_ALL");
+        let categories = if is_mixed { libc::LC_ALL_MASK } else { libc::LC_CTYPE_MASK };
         // SAFETY: the locale is used only before it is freed. Unlike `setlocale`, this leaves the process's own alone.
         let encoding = unsafe {
-            let locale = libc::newlocale(libc::LC_ALL_MASK, c"".as_ptr(), std::ptr::null_mut());
+            let locale = libc::newlocale(categories, c"".as_ptr(), std::ptr::null_mut());
             (!locale.is_null()).then(|| {
                 let encoding =
                     CStr::from_ptr(libc::nl_langinfo_l(libc::CODESET, locale)).to_string_lossy().into_owned();
