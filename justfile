@@ -44,6 +44,12 @@ soak minutes="10": build
     DEMITASSE_SOAK_MINUTES="$1" DEMITASSE_VM=target/release/demitasse \
         cargo test -p demitasse-tests --test commands -- --nocapture limits::memory_stays_flat
 
+# Run the unit tests of the crates with `unsafe` at their core under AddressSanitizer, and the parser's under Miri
+sanitize:
+    RUSTFLAGS=-Zsanitizer=address cargo +nightly test --target "$(rustc --print host-tuple)" --lib --tests \
+        -p demitasse-heap -p demitasse-classfile -p demitasse-verifier -p demitasse-runtime
+    MIRIFLAGS=-Zmiri-disable-isolation cargo +nightly miri test -p demitasse-classfile --test classfile
+
 # Time workloads beside HotSpot; see `just bench --help`
 bench *arguments: build
     DEMITASSE_VM=target/release/demitasse cargo bench --quiet --profile dev -p demitasse-benches -- "$@"

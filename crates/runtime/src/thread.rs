@@ -189,10 +189,9 @@ impl Thread {
 
     /// Tests and clears the interrupt status of the platform thread.
     pub fn take_interrupt(&self) -> bool {
-        let (object, field) = (self.heap().anchored(self.object), self.known().thread_interrupted.get());
         let was_set = self.is_interrupted();
         if was_set {
-            self.heap().set(object, field, 0u8);
+            self.heap().set(self.heap().anchored(self.object), self.known().thread_interrupted.get(), 0u8);
         }
         was_set
     }

@@ -98,7 +98,7 @@ fn annotations_are_not_looked_into() {
 #[test]
 fn chains_and_cycles_of_constants_are_refused_without_recursion() {
     refuses(61, "Invalid constant pool index", |c| {
-        (4..60_000).for_each(|n| _ = c.pool.add(Constant::String(CpIndex(n))))
+        (4..if cfg!(miri) { 60 } else { 60_000 }).for_each(|n| _ = c.pool.add(Constant::String(CpIndex(n))))
     });
     refuses(61, "Invalid constant pool index", |c| {
         c.pool.add(Constant::MethodType(CpIndex(6)));
