@@ -116,3 +116,12 @@ fn every_class_of_the_jdk_is_accepted() -> Result<()> {
     assert!(outcome.stdout.ends_with(" ok, 0 bad, 0 with a missing dependency\n"), "{outcome}");
     Ok(())
 }
+
+#[test]
+fn a_jar_brings_what_its_manifest_names() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let manifest = b"Manifest-Version: 1.0\r\nClass-Path: base.jar\r\n".to_vec();
+    write_jar(&folder.path().join("app.jar"), &[("META-INF/MANIFEST.MF", manifest), ("B.class", sound("B", "A"))])?;
+    write_jar(&folder.path().join("base.jar"), &[("A.class", sound("A", OBJECT))])?;
+    check(folder.path(), &["app.jar"])?.check_transcript("1 class checked: 1 ok, 0 bad, 0 with a missing dependency\n")
+}

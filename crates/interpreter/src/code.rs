@@ -10,6 +10,7 @@ use runtime::arena::Arena;
 use runtime::{Frame, MethodRef};
 
 use crate::fusions;
+use crate::locking::Locks;
 use crate::map::Map;
 use crate::op::{Op, Slot};
 use crate::quick::CallCells;
@@ -100,8 +101,7 @@ pub struct Scope {
     pub method: MethodRef,
     /// The scope and bci of the call that was inlined.
     pub caller: Option<(u16, u16)>,
-    /// The slot that holds the object whose monitor a synchronized method owns here.
-    pub lock: Option<Slot>,
+    pub locks: Locks,
     /// The start and end of its handlers in [`Code::catches`].
     pub catches: (u32, u32),
 }

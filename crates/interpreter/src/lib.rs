@@ -20,6 +20,7 @@ mod handles;
 mod image;
 mod inline_cache;
 mod leaf;
+mod locking;
 mod map;
 mod op;
 mod quick;

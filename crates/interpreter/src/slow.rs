@@ -4,14 +4,14 @@
 use classfile::Operator;
 use heap::{ClassId, Ref};
 use runtime::native::NativeId;
-use runtime::{ClassRef, Handle, JResult, Thread, Thrown, Value, monitor, new, throw};
+use runtime::{ClassRef, Handle, JResult, Thread, Thrown, Value, new, throw};
 use smallvec::SmallVec;
 
 use crate::core::Core;
 use crate::leaf::Arguments;
 use crate::op::{Key, Kind, Linkage, Op, Place, Relation, Slot};
 use crate::stack::Activation;
-use crate::{continuation, handles, inline_cache, resolve, unwind};
+use crate::{continuation, handles, inline_cache, locking, resolve, unwind};
 
 /// The `x` of a [`Kind::Native`] for which no function was found.
 pub const UNBOUND: i32 = -1;
@@ -51,6 +51,7 @@ fn attempt(t: &Thread, core: &Core, here: Activation) -> JResult<Activation> {
     let (vm, op) = (t.vm(), here.ip.op());
     let a = || here.fp.reference(op.a).non_null().ok_or_else(|| throw::null_pointer(t));
     let class_operand = || vm.class(ClassId(op.y as u32));
+    let locks = || here.fp.code().scopes[usize::from(here.fp.code().site(here.ip).scope)].locks;
     match (op.kind(), op.kind().form().key) {
         (Kind::Resolve, _) => resolve::resolve(t, here),
         (Kind::ResolveCall, _) => resolve::resolve_call(t, here),
@@ -62,7 +63,9 @@ fn attempt(t: &Thread, core: &Core, here: Activation) -> JResult<Activation> {
             Ok(give_object(t, here, new::nested_arrays(t, class_operand(), &[here.fp.get(op.a) as i32])?))
         }
         (Kind::MonitorEnter, _) => Ok(continuation::enter_monitor(t, here, t.handle(a()?).expect("it is not null"))),
-        (Kind::MonitorExit, _) => monitor::exit(t, a()?).map(|()| here.next(1)),
+        (Kind::MonitorExit, _) => locking::exit(t, a()?).map(|()| here.next(1)),
+        (Kind::MonitorExitCounted, _) => locks().exit_counted(t, here.fp, a()?).map(|()| here.next(1)),
+        (Kind::CheckLocks, _) => locks().check(t, here.fp).map(|()| here.next(1)),
         (Kind::GetClass, _) => {
             let class = vm.class_of(a()?);
             core.mirrors.set(class.id, class.mirror);

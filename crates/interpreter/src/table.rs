@@ -39,6 +39,8 @@ ops! {
     Throw => Slow,
     CheckStack => Slow,
     Announce => Slow,
+    MonitorExitCounted => Slow,
+    CheckLocks => Slow,
     BadReturnAddress => Slow,
     Data => Slow,
 

@@ -2,7 +2,7 @@
 
 use heap::Ref;
 use runtime::class::Traits;
-use runtime::{Handle, Thread, Thrown, monitor};
+use runtime::{Handle, Thread, Thrown};
 
 use crate::code::{Catch, Code, Scope};
 use crate::stack::{Activation, Caller};
@@ -19,8 +19,8 @@ pub fn find_handler(t: &Thread, thrown: Thrown) -> Activation {
                 frame.fp.set(catch.slot, t.raw(exception).0.into());
                 return Activation { ip: code.ip(catch.target), ..frame };
             }
-            if let Some(lock) = scope.lock {
-                monitor::exit_if_owned(t, frame.fp.reference(lock));
+            if let Err(error) = scope.locks.abandon(t, frame.fp) {
+                exception = error.catch(t);
             }
         }
         match frame.caller() {

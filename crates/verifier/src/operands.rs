@@ -27,7 +27,9 @@ impl<H: Hierarchy> Method<'_, '_, H> {
                     !on_object
                         || self.context.algorithm == Algorithm::Inference
                         || !self.context.class_type(class).is_array(),
-                    "Field {index} is in an array class"
+                    "Expecting reference to class in class {} at constant pool index {}",
+                    self.context.file.name(),
+                    index.0
                 );
             }
             Invoke(kind, index) => self.check_invoke(bci, kind, index)?,

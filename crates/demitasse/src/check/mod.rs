@@ -39,8 +39,8 @@ pub struct Checked<'a> {
 impl Vm {
     /// Parses, verifies and links every class in these class files, folders, jars and module images.
     ///
-    /// What a class refers to is looked for in the JDK, beside the class, in the other paths and on the class path.
-    /// With [`Optimize::Eagerly`], each method of a sound class is also translated.
+    /// What a class refers to is looked for in the JDK, beside the class, in the other paths, on the class path and
+    /// where a jar's manifest says. With [`Optimize::Eagerly`], each method of a sound class is also translated.
     pub fn check(
         mut config: Config,
         paths: &[PathBuf],
@@ -52,6 +52,10 @@ impl Vm {
             .map_err(|cause| Error::Host("read the JDK's module image".into(), cause))?;
         let (origins, modules) = find_origins(&inputs, &image);
         config.modules.add_modules.extend(modules);
+        // On the class path, a jar brings what its manifest names.
+        for jar in paths.iter().filter_map(|path| path.to_str()).filter(|path| path.ends_with(".jar")) {
+            config.class_path.extend([":", jar]);
+        }
         if config.verify == Verify::None {
             config.verify = Verify::Remote;
         }

@@ -9,11 +9,13 @@ use runtime::native::NativeId;
 use runtime::{ClassRef, MethodRef, Vm};
 
 use super::flow::{BlockId, Flow};
+use super::locking::is_structured;
 use super::output::{Edge, Label};
 use super::primitives::Primitive;
 use super::value::{Facts, Sort, Value};
 use super::{Limit, MAX_FRAME_SLOTS, SMALL_FRAME_SLOTS, Translator};
 use crate::code::{Scope, Site};
+use crate::locking::Locks;
 use crate::op::{Key, Kind, Op, Slot};
 use crate::{leaf, slow};
 
@@ -53,7 +55,7 @@ pub struct Body {
     pub is_anchored: bool,
     /// Whether its locals go home at once, as the collector or an exception handler will look for them there.
     pub is_eager: bool,
-    lock: Option<Slot>,
+    pub locks: Locks,
     caller: Option<(u16, u16)>,
     returns: Vec<Edge>,
 }
@@ -98,7 +100,7 @@ impl Translator<'_> {
         method.signature().parameters().for_each(|parameter| self.push(self.declared(method.holder, parameter)));
         let entry = self.new_label();
         self.begin(entry);
-        self.enter_scope(Scope { method, caller: None, lock: None, catches: (0, 0) });
+        self.enter_scope(Scope { method, caller: None, locks: Locks::default(), catches: (0, 0) });
         self.allow_pause(None);
         // Each local and operand has one slot at most, and a call's link and appendix take a few more.
         let most_slots =
@@ -119,7 +121,7 @@ impl Translator<'_> {
     pub fn inline(&mut self, method: MethodRef, plan: &Plan, is_anchored: bool) -> Vec<Edge> {
         let call = self.site;
         let body = self.new_body(method, Some((call.scope, call.bci)), is_anchored);
-        self.enter_scope(Scope { method, caller: body.caller, lock: None, catches: (0, 0) });
+        self.enter_scope(Scope { method, caller: body.caller, locks: Locks::default(), catches: (0, 0) });
         self.site.bci = 0;
         let returns = self.translate_body(body, plan);
         self.site = call;
@@ -134,7 +136,7 @@ impl Translator<'_> {
             operands,
             is_anchored,
             is_eager: caller.is_none(),
-            lock: None,
+            locks: Locks::default(),
             caller,
             returns: Vec::new(),
         }
@@ -162,6 +164,10 @@ impl Translator<'_> {
         }
         if body.method.flags.contains(AccessFlags::SYNCHRONIZED) {
             self.lock(&mut body, plan);
+        }
+        if matches!(plan, Plan::Bytecode(flow) if flow.has_monitors && !body.class().has(Traits::TRUSTED) && !is_structured(flow))
+        {
+            self.count_locks(&mut body);
         }
         if self.vm.observers.wants_calls.get() && body.method.holder.owner != heap::OwnerId::PERMANENT {
             self.emit(Op::new(Kind::Announce));
@@ -198,8 +204,16 @@ impl Translator<'_> {
         }
         let lock = self.slot(self.operand(0));
         self.emit(Op { a: lock, ..Op::new(Kind::MonitorEnter) });
-        body.lock = Some(lock);
-        self.enter_scope(Scope { method: body.method, caller: body.caller, lock: body.lock, catches: (0, 0) });
+        body.locks.own = Some(lock);
+        self.enter_scope(Scope { method: body.method, caller: body.caller, locks: body.locks, catches: (0, 0) });
+    }
+
+    fn count_locks(&mut self, body: &mut Body) {
+        body.locks.count = Some(Slot::at(self.frame.len()));
+        let start = Op { x: body.locks.own.is_some().into(), ..Op::new(Kind::Constant) };
+        self.emit_result(start, None, 0, Some(Value::at_home(Sort::Narrow)));
+        self.split();
+        self.enter_scope(Scope { method: body.method, caller: body.caller, locks: body.locks, catches: (0, 0) });
     }
 
     /// Returns from `body`, with the top operand if it has a result.
@@ -213,7 +227,10 @@ impl Translator<'_> {
                 self.unary(Key::Convert(classfile::Kind::Int, result).kind(), Value::at_home(result));
             }
         }
-        if let Some(a) = body.lock {
+        if body.locks.count.is_some() {
+            self.emit(Op::new(Kind::CheckLocks));
+        }
+        if let Some(a) = body.locks.own {
             self.emit(Op { a, ..Op::new(Kind::MonitorExit) });
         }
         match (body.caller, result) {
@@ -285,8 +302,8 @@ impl Translator<'_> {
             let (label, _) = self.header(walk, handler, Some(&[Value::at_home(Sort::Reference)]));
             self.out.catches.push((class, Slot::at(walk.body.operands), label));
         }
-        let Body { method, caller, lock, .. } = walk.body;
-        self.enter_scope(Scope { method, caller, lock, catches: (start, self.out.catches.len() as u32) });
+        let Body { method, caller, locks, .. } = walk.body;
+        self.enter_scope(Scope { method, caller, locks, catches: (start, self.out.catches.len() as u32) });
         walk.scope_of = Some((id, self.site.scope));
     }
 

@@ -151,7 +151,7 @@ impl Translator<'_> {
             return false;
         };
         let x = self.out.scopes.len() as i32;
-        self.out.scopes.push(Scope { method, caller: None, lock: None, catches: (0, 0) });
+        self.out.scopes.push(Scope { method, caller: None, locks: Default::default(), catches: (0, 0) });
         self.emit_result(Op { x, ..op }, data, self.frame.len() - request.first, request.result);
         true
     }

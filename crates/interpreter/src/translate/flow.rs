@@ -57,6 +57,7 @@ pub struct Flow {
     stores: SmallVec<[(u16, Kind, u16); 16]>,
     pub blocks: Vec<Block>,
     pub has_headers: bool,
+    pub has_monitors: bool,
     /// Each local takes one slot whatever its width: first the arguments, then the others that the code uses.
     slot_of_local: SmallVec<[u32; 16]>,
     /// For each slot, whether any instruction writes it.
@@ -155,6 +156,7 @@ impl Flow {
             stores: SmallVec::new(),
             blocks: Vec::new(),
             has_headers: false,
+            has_monitors: false,
             slot_of_local: smallvec::smallvec![ABSENT; usize::from(code.max_locals) + 1],
             is_written: SmallVec::new(),
             references: Vec::new(),
@@ -233,6 +235,7 @@ impl Flow {
                     self.stores.push((bci, kind, local));
                 }
                 Instruction::Invoke(..) | Instruction::InvokeDynamic(_) => self.calls.push(bci),
+                Instruction::MonitorEnter | Instruction::MonitorExit => self.has_monitors = true,
                 Instruction::Switch(switch) => switch.cases().for_each(|(_, target)| marks[target] |= STARTS_SPAN),
                 _ => {}
             }

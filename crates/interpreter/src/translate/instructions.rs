@@ -108,7 +108,14 @@ impl Translator<'_> {
                 }
                 (class, _) => self.instance_of(class),
             },
-            I::MonitorEnter => self.consume(Kind::MonitorEnter),
+            I::MonitorEnter => {
+                self.consume(Kind::MonitorEnter);
+                if let Some(count) = body.locks.count {
+                    self.emit(Op { d: count, a: count, x: 1, ..Op::new(Kind::IAddK) });
+                    self.split();
+                }
+            }
+            I::MonitorExit if body.locks.count.is_some() => self.consume(Kind::MonitorExitCounted),
             I::MonitorExit => self.consume(Kind::MonitorExit),
             I::Invoke(kind, index) => return self.invoke(body, kind, index),
             I::InvokeDynamic(index) => return self.invoke_dynamic(body, index),

@@ -12,6 +12,7 @@ mod constants;
 mod flow;
 mod instructions;
 mod layout;
+mod locking;
 mod objects;
 mod output;
 mod primitives;

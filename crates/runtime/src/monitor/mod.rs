@@ -216,10 +216,6 @@ fn not_owner(t: &Thread) -> crate::Thrown {
     throw::illegal_monitor_state(t, "current thread is not owner")
 }
 
-pub fn exit(t: &Thread, object: Ref) -> JResult<()> {
-    if exit_if_owned(t, object) { Ok(()) } else { Err(not_owner(t)) }
-}
-
 /// Runs `body` while holding the monitor of `object`.
 pub fn synchronized<R>(t: &Thread, object: Handle, body: impl FnOnce() -> R) -> R {
     enter(t, object);
@@ -230,6 +226,11 @@ pub fn synchronized<R>(t: &Thread, object: Handle, body: impl FnOnce() -> R) -> 
 
 pub fn is_owned_by(t: &Thread, object: Ref) -> bool {
     t.locks.borrow().iter().any(|lock| lock.object.get() == object)
+}
+
+/// Whether the monitor of `object` is one of the last `count` that `t` has entered.
+pub fn is_among_latest(t: &Thread, count: usize, object: Ref) -> bool {
+    t.locks.borrow().iter().rev().take(count).any(|lock| lock.object.get() == object)
 }
 
 /// The objects whose monitors `t` owns, in the order in which it entered them.
