@@ -104,6 +104,17 @@ fn a_deadlock_that_stops_the_program_is_reported_and_ends_it() -> Result<()> {
 }
 
 #[test]
+fn an_initializer_that_waits_for_a_thread_that_needs_its_class_is_a_deadlock() -> Result<()> {
+    let parts = [
+        "holds the initialization lock of Waits$Latched",
+        "awaits a signal through java.util.concurrent.CountDownLatch$Sync #1, and no thread is left to give it",
+        "awaits the initialization lock of Waits$Latched, held by \"main\"",
+    ];
+    check(&run(&[], "Waits", &["latch"])?, 4, &parts);
+    Ok(())
+}
+
+#[test]
 fn a_program_that_can_go_on_is_left_alone() -> Result<()> {
     check(&run(&[], "Waits", &["daemons"])?, 0, &["Deadlock: 2 threads"]);
     let server = run(&[], "Waits", &["server"])?;

@@ -32,6 +32,18 @@ public class Waits {
         return start("b", daemon, () -> lockBoth(RIGHT, LEFT, ready));
     }
 
+    static class Latched {
+        static {
+            CountDownLatch done = new CountDownLatch(1);
+            start("helper", true, () -> done.countDown());
+            try {
+                done.await();
+            } catch (InterruptedException e) {
+                throw new Error(e);
+            }
+        }
+    }
+
     public static void main(String[] args) throws InterruptedException {
         Thread main = Thread.currentThread();
         switch (args[0]) {
@@ -39,6 +51,7 @@ public class Waits {
             case "rarely" -> invert(false, new CountDownLatch(0));
             case "bystander" -> invert(true, new CountDownLatch(2)).join();
             case "joins" -> start("child", false, main::join).join();
+            case "latch" -> new Latched();
             case "daemons" -> {
                 Thread blocked = invert(true, new CountDownLatch(2));
                 while (blocked.getState() != Thread.State.BLOCKED) Thread.sleep(1);

@@ -79,6 +79,11 @@ impl<'a> Attributes<'a> {
     }
 
     /// The generic signature of a class, member or record component.
+    /// `flags` as reflection gives them: before version 49, an attribute did the work of one (JVMS 4.7.8).
+    pub fn reflected(&self, flags: crate::AccessFlags) -> crate::AccessFlags {
+        if self.find("Synthetic").is_some() { flags | crate::AccessFlags::SYNTHETIC } else { flags }
+    }
+
     pub fn signature(&self) -> Option<Name<'a>> {
         self.index(49, "Signature").map(|index| self.pool.utf8(index))
     }

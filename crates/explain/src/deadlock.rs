@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use heap::Ref;
 use runtime::waits::Need;
-use runtime::{Thread, ThreadId, Vm, Wait};
+use runtime::{Frame, Thread, ThreadId, Vm, Wait};
 use serde::Serialize;
 
 use crate::DEADLOCK_EXIT_CODE;
@@ -31,6 +31,7 @@ struct Member {
 pub fn watch(vm: &Vm, report: impl Fn(&Thread, Deadlock) + 'static) {
     // One thread of each cycle that has been reported. An interrupt can still break a cycle of joins or locks.
     let reported = RefCell::<Vec<ThreadId>>::default();
+    let awaiting_classes = RefCell::<Vec<ThreadId>>::default();
     vm.scheduler.after_each_turn(move |thread| {
         let (vm, mut reported) = (thread.vm(), reported.borrow_mut());
         if let Some(cycle) = thread.cycle()
@@ -39,19 +40,57 @@ pub fn watch(vm: &Vm, report: impl Fn(&Thread, Deadlock) + 'static) {
             reported.push(thread.id);
             report(thread, describe(vm, &cycle));
         }
+        let mut awaiting_classes = awaiting_classes.borrow_mut();
+        awaiting_classes.retain(|&id| id != thread.id);
+        awaiting_classes.extend(matches!(thread.wait(), Some(Wait::Initialization(_))).then_some(thread.id));
         if reported.is_empty() {
+            if let Some(cycle) = awaiting_classes.first().and_then(|&id| cycle_through_signal(vm, id)) {
+                report(thread, describe(vm, &cycle));
+                give_up(vm);
+            }
             return;
         }
         let cycle_of = |id| vm.scheduler.thread(id)?.cycle();
         reported.retain(|&id| cycle_of(id).is_some());
         let members: Vec<_> = reported.iter().filter_map(|&id| cycle_of(id)).flatten().map(|(_, it)| it).collect();
         if !members.is_empty() && is_hung(vm, &members) {
-            text::to_stderr(&format_args!(
-                "The program cannot go on, so it ends with exit code {DEADLOCK_EXIT_CODE}.\n"
-            ));
-            vm.scheduler.stop(DEADLOCK_EXIT_CODE);
+            give_up(vm);
         }
     });
+}
+
+fn give_up(vm: &Vm) {
+    text::to_stderr(&format_args!("The program cannot go on, so it ends with exit code {DEADLOCK_EXIT_CODE}.\n"));
+    vm.scheduler.stop(DEADLOCK_EXIT_CODE);
+}
+
+/// An initializer may wait on a latch or a future for a thread that needs its class. Nothing says which thread is to
+/// signal it, so that is a cycle only once no other thread could.
+fn cycle_through_signal(vm: &Vm, awaiting_class: ThreadId) -> Option<Vec<(Need, Rc<Thread>)>> {
+    let first = vm.scheduler.thread(awaiting_class)?;
+    if vm.scheduler.find(|it| !it.waits_for_ever() && !is_jdk_at_rest(it)).is_some() {
+        return None;
+    }
+    let needs = std::iter::successors(first.need(), |(_, other)| other.need());
+    let mut cycle: Vec<_> = needs.take(vm.scheduler.thread_count()).collect();
+    let is_signalled = matches!(cycle.last()?.1.wait(), Some(Wait::Park | Wait::Notification));
+    cycle.push((Need::Signal, first));
+    let members: Vec<_> = cycle.iter().map(|(_, member)| member.clone()).collect();
+    (is_signalled && is_hung(vm, &members)).then_some(cycle)
+}
+
+/// Whether this is one of the JDK's own threads, with no work.
+fn is_jdk_at_rest(thread: &Thread) -> bool {
+    const RESTING_PLACES: [(&str, &str); 3] = [
+        ("demitasse/os/Signals", "run"),
+        ("java/lang/ref/ReferenceQueue", "remove"),
+        ("java/util/concurrent/ForkJoinPool", "awaitWork"),
+    ];
+    let rests =
+        |frame: &Frame| RESTING_PLACES.iter().any(|it| frame.method.holder.name == it.0 && frame.method.name == it.1);
+    thread
+        .wait()
+        .is_some_and(|wait| wait == Wait::Housekeeping || thread.is_daemon.get() && thread.frames().iter().any(rests))
 }
 
 /// Whether every thread that keeps the program alive is in an untimed wait.
@@ -78,7 +117,7 @@ fn describe(vm: &Vm, cycle: &[(Need, Rc<Thread>)]) -> Deadlock {
         Need::Monitor(monitor) => Some(format!("the monitor of {}", object(monitor))),
         Need::Lock(lock) => Some(format!("the lock {}", object(lock))),
         Need::Initialization(class) => Some(format!("the initialization lock of {class}")),
-        Need::Join => None,
+        Need::Join | Need::Signal => None,
     };
     let member = |(index, (wanted, thread)): (usize, &(Need, Rc<Thread>))| {
         let (need, holder) = &cycle[(index + 1) % cycle.len()];
@@ -88,6 +127,10 @@ fn describe(vm: &Vm, cycle: &[(Need, Rc<Thread>)]) -> Deadlock {
             holds: [*wanted].into_iter().chain(monitors).filter_map(resource).collect(),
             awaits: match resource(*need) {
                 Some(resource) => format!("{resource}, held by \"{}\"", holder.name()),
+                None if *need == Need::Signal => {
+                    let from = thread.awaited_object().map(|it| format!(" through {}", object(it))).unwrap_or_default();
+                    format!("a signal{from}, and no thread is left to give it")
+                }
                 None => format!("the end of \"{}\"", holder.name()),
             },
             stack: thread.frames().iter().filter(|it| !it.method.is_hidden()).map(ToString::to_string).collect(),

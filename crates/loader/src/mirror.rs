@@ -37,6 +37,7 @@ pub(crate) fn make(vm: &Vm, class: ClassRef) {
 pub fn modifiers(class: ClassRef) -> u16 {
     let Some(file) = class.element().file() else { return class.flags.bits() };
     let entry = file.inner_classes().find(|entry| file.pool().class_name(entry.inner) == file.name());
-    let flags = entry.map_or(file.flags(), |entry| entry.flags) - AccessFlags::SUPER;
+    let flags =
+        entry.map_or_else(|| file.attributes().reflected(file.flags()), |entry| entry.flags) - AccessFlags::SUPER;
     if class.is_array() { crate::array::flags_for_element(flags) } else { flags }.bits()
 }

@@ -19,6 +19,8 @@ pub enum Need {
     Initialization(ClassRef),
     /// The end of the thread.
     Join,
+    /// A notification or an unpark. Any thread could give it, so [`Thread::need`] never names this.
+    Signal,
 }
 
 impl Vm {

@@ -144,6 +144,15 @@ public class CompilerCallSites {
         Function<String, Three> three = middle -> new Three(new Loud("a"), middle == null ? null : new Loud(middle), new Loud("c"));
         show("empty", () -> new Empty() + " " + new Empty().hashCode() + " " + new Empty().equals(new Empty()) + " " + new Empty().equals(null));
         show("all", () -> all.get() + " " + all.get().hashCode() + " " + all.get().equals(all.get()) + " " + all.get().equals("t"));
+        show("frames below a component", () -> {
+            record Holder(Object part) {}
+            List<String> callers = new ArrayList<>();
+            Object part = new Object() {
+                @Override public int hashCode() { callers.add(new Throwable().getStackTrace()[1].getClassName()); return 0; }
+                @Override public boolean equals(Object other) { return callers.add(new Throwable().getStackTrace()[1].getClassName()); }
+            };
+            return new Holder(part).hashCode() + " " + new Holder(part).equals(new Holder("")) + " " + callers;
+        });
         show("signed zero", () -> all.get().equals(new All(true, (byte) -1, 'c', (short) 2, 3, 1L << 40, Float.NaN, -0.0, "t", null)));
         show("toString", () -> three.apply("b").toString());
         show("hashCode", () -> three.apply("b").hashCode() + " " + three.apply(null).hashCode());

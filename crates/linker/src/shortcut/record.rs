@@ -8,7 +8,7 @@ use runtime::pool::Call;
 use runtime::{FieldRef, JResult, Thread, call, string};
 
 use super::Site;
-use super::assembler::{self, Assembler, OBJECT};
+use super::assembler::{self, Assembler};
 use super::concat::{ARGUMENT, CONSTANT, MAX_SLOTS};
 use crate::class::resolve_type;
 use crate::constant::box_name;
@@ -64,6 +64,9 @@ fn field_of(t: &Thread, site: &Site, getter: CpIndex) -> JResult<Option<FieldRef
     Ok((named == from && field.holder == from && !field.is_static()).then_some(field))
 }
 
+/// The JDK compares and hashes references through this class, whose frames show in stack traces.
+const OBJECTS: &str = "java/util/Objects";
+
 fn load(code: &mut Assembler, slot: u16, field: FieldRef) {
     code.load(Kind::Reference, slot);
     code.with_field(GETFIELD, field.holder.name, field.name, field.descriptor);
@@ -76,8 +79,7 @@ fn equals(code: &mut Assembler, record: runtime::Name, fields: &[FieldRef]) {
     code.with_class(INSTANCEOF, record);
     code.branch(IFEQ, different);
     for field in fields.iter().rev() {
-        let load_both = |code: &mut Assembler| [0, 1].into_iter().for_each(|slot| load(code, slot, field));
-        load_both(code);
+        [0, 1].into_iter().for_each(|slot| load(code, slot, field));
         match field.basic_type {
             BasicType::Long => _ = code.op(LCMP).branch(IFNE, different),
             basic @ (BasicType::Float | BasicType::Double) => {
@@ -86,13 +88,8 @@ fn equals(code: &mut Assembler, record: runtime::Name, fields: &[FieldRef]) {
                 code.branch(IFNE, different);
             }
             BasicType::Reference => {
-                let next = code.label();
-                code.branch(IF_ACMPEQ, next);
-                load(code, 0, field);
-                code.branch(IFNULL, different);
-                load_both(code);
-                code.call(InvokeKind::Virtual, OBJECT, "equals", "(Ljava/lang/Object;)Z");
-                code.branch(IFEQ, different).bind(next);
+                code.call(InvokeKind::Static, OBJECTS, "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z");
+                code.branch(IFEQ, different);
             }
             _ => _ = code.branch(IF_ICMPNE, different),
         }
@@ -106,20 +103,15 @@ fn hash_code(code: &mut Assembler, fields: &[FieldRef]) {
         if index > 0 {
             code.int(31).op(IMUL);
         }
-        let next = code.label();
         load(code, 0, field);
         match field.basic_type {
             BasicType::Byte | BasicType::Char | BasicType::Short | BasicType::Int => {}
-            BasicType::Reference => {
-                code.branch(IFNULL, next);
-                load(code, 0, field);
-                code.call(InvokeKind::Virtual, OBJECT, "hashCode", "()I");
-            }
+            BasicType::Reference => code.call(InvokeKind::Static, OBJECTS, "hashCode", "(Ljava/lang/Object;)I"),
             basic => {
                 code.call(InvokeKind::Static, box_name(basic), "hashCode", [b'(', basic.descriptor_byte(), b')', b'I'])
             }
         }
-        code.op(IADD).bind(next);
+        code.op(IADD);
     }
     code.op(IRETURN);
 }

@@ -142,7 +142,7 @@ fn enclosing_method(t: &Thread, class: ClassRef) -> JResult<Option<Handle>> {
 
 /// Whether a constant of `from` stands for `class`. Names are compared first, so that nothing else is loaded.
 fn refers_to(t: &Thread, from: ClassRef, index: CpIndex, class: ClassRef) -> JResult<bool> {
-    let is_named = from.file().is_some_and(|file| file.pool().class_name(index) == class.name);
+    let is_named = from.file().zip(class.file()).is_some_and(|(from, it)| from.pool().class_name(index) == it.name());
     Ok(is_named && linker::resolve_class(t, from, index)? == class)
 }
 

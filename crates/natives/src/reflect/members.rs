@@ -76,7 +76,7 @@ pub fn new_field(t: &Thread, field: FieldRef) -> JResult<Handle> {
     let object = new_member(t, call::boot_class(t, FIELD_CLASS)?, holder, field.attributes())?;
     object.set_object(t, "name", string::intern_name(t, field.name)?);
     object.set_object(t, "type", type_mirror(t, holder, FieldType::new(field.descriptor))?);
-    object.set_field(t, "modifiers", i32::from(field.flags.bits()));
+    object.set_field(t, "modifiers", i32::from(field.attributes().reflected(field.flags).bits()));
     object.set_field(t, "slot", slot as i32);
     let is_trusted = field.is_final() && (field.is_static() || holder.has(Traits::HIDDEN | Traits::RECORD));
     object.set_field(t, "trustedFinal", is_trusted);
@@ -100,7 +100,7 @@ pub fn new_executable(t: &Thread, method: MethodRef) -> JResult<Handle> {
     object.set_object(t, "exceptionTypes", array_of(t, mirror_class, attributes.exceptions(), exception)?);
     let annotations = attribute_bytes(t, attributes, "RuntimeVisibleParameterAnnotations")?;
     object.set_object(t, "parameterAnnotations", annotations);
-    object.set_field(t, "modifiers", i32::from(method.flags.bits()));
+    object.set_field(t, "modifiers", i32::from(method.attributes().reflected(method.flags).bits()));
     object.set_field(t, "slot", i32::from(method.index));
     Ok(object)
 }
