@@ -108,7 +108,8 @@ pub(crate) fn declared(
     vm.extension::<Counts>().loaded.set(serial);
     let name = match definition.hidden {
         Some(_) => Name::new(home.arena.copy(&[place.name.bytes(), format!("+{serial:#018x}").as_bytes()].concat())),
-        None => file.name(),
+        // With a copy, finding a class of the JDK maps none of its file.
+        None => Name::new(home.arena.copy(file.name().bytes())),
     };
     let boot_name = if loader == LoaderId::BOOT { name.bytes() } else { b"" };
 
