@@ -78,12 +78,12 @@ impl<'a> Attributes<'a> {
         Reader::new(self.find_since(since, name)?).u16().map(CpIndex)
     }
 
-    /// The generic signature of a class, member or record component.
     /// `flags` as reflection gives them: before version 49, an attribute did the work of one (JVMS 4.7.8).
     pub fn reflected(&self, flags: crate::AccessFlags) -> crate::AccessFlags {
         if self.find("Synthetic").is_some() { flags | crate::AccessFlags::SYNTHETIC } else { flags }
     }
 
+    /// The generic signature of a class, member or record component.
     pub fn signature(&self) -> Option<Name<'a>> {
         self.index(49, "Signature").map(|index| self.pool.utf8(index))
     }

@@ -140,8 +140,14 @@ impl<'a> Operands<'a> {
 }
 
 /// Decodes the instruction at `bci`, and says where the next one starts.
-#[inline]
+#[inline(never)]
 pub fn decode(code: &[u8], bci: Bci) -> Result<(Instruction<'_>, Bci), DecodeError> {
+    decode_inline(code, bci)
+}
+
+/// [`decode`] for the few loops that see every instruction. Its branch on the opcode then merges with the caller's.
+#[inline(always)]
+pub fn decode_inline(code: &[u8], bci: Bci) -> Result<(Instruction<'_>, Bci), DecodeError> {
     use Instruction::*;
     let mut operands = Operands { reader: Reader::new(code.get(bci..).unwrap_or(&[])), bci, code_length: code.len() };
     let opcode = operands.u8()?;

@@ -28,7 +28,7 @@ pub use attributes::{
 };
 pub use class::{ClassFile, Member, Members};
 pub use code::{Code, ExceptionHandler, LocalVariable};
-pub use decoder::{DecodeError, Instructions, decode};
+pub use decoder::{DecodeError, Instructions, decode, decode_inline};
 pub use descriptor::{BasicType, FieldType, MAX_ARRAY_DIMENSIONS, MethodDescriptor, Parameters};
 pub use effect::{Effect, Operand, Shuffle};
 pub use error::{FormatError, FormatErrorKind};

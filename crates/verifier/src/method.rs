@@ -1,6 +1,6 @@
 //! The method being verified, and where its instructions start.
 
-use classfile::{Bci, Code, DecodeError, ExceptionHandler, Instruction, Member, decode, opcode};
+use classfile::{Bci, Code, DecodeError, ExceptionHandler, Instruction, Member, decode_inline, opcode};
 
 use crate::Hierarchy;
 use crate::context::{Algorithm, Context};
@@ -60,7 +60,7 @@ impl<'m, 'a, H: Hierarchy> Method<'m, 'a, H> {
             self.bci = Some(bci);
             self.marks[bci].starts_instruction = true;
             // A bad operand is reported in its turn, after the tables, whose faults raise another error.
-            bci = match (decode(code, bci), code[bci]) {
+            bci = match (decode_inline(code, bci), code[bci]) {
                 (Ok((_, next)), _) => next,
                 (Err(DecodeError::BadArrayType(_)), _) => bci + 2,
                 (
@@ -78,7 +78,7 @@ impl<'m, 'a, H: Hierarchy> Method<'m, 'a, H> {
     #[inline]
     pub fn fetch(&mut self, bci: Bci) -> Checked<(Instruction<'a>, Bci), H> {
         self.bci = Some(bci);
-        decode(self.code.bytecode, bci).map_err(Stop::verify)
+        decode_inline(self.code.bytecode, bci).map_err(Stop::verify)
     }
 
     pub fn starts_instruction(&self, bci: Bci) -> bool {

@@ -206,9 +206,14 @@ impl Flow {
     }
 
     /// The instruction at `bci`, and the bci after it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn instruction(&self, bci: u16) -> (Instruction<'static>, u16) {
-        let (instruction, next) = classfile::decode(self.bytecode, bci.into()).expect("the bytecode is well formed");
+        self.instruction_inline(bci)
+    }
+
+    #[inline(always)]
+    pub fn instruction_inline(&self, bci: u16) -> (Instruction<'static>, u16) {
+        let (instruction, next) = classfile::decode_inline(self.bytecode, bci.into()).expect("the bytecode is well formed");
         (instruction, next as u16)
     }
 
@@ -226,7 +231,7 @@ impl Flow {
         let mut bci = 0;
         while usize::from(bci) < code.bytecode.len() {
             marks[usize::from(bci)] |= STARTS_INSTRUCTION;
-            let (instruction, next) = self.instruction(bci);
+            let (instruction, next) = self.instruction_inline(bci);
             match instruction {
                 Instruction::Load(_, local) | Instruction::Ret(local) => self.use_local(local, false),
                 Instruction::Increment(local, _) => self.use_local(local, true),

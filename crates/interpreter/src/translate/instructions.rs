@@ -28,7 +28,7 @@ impl Translator<'_> {
         while bci <= block.last {
             self.site.bci = bci;
             let instruction;
-            (instruction, bci) = flow.instruction(bci);
+            (instruction, bci) = flow.instruction_inline(bci);
             match self.instruction(walk, id, instruction, bci) {
                 Next::Instruction => {}
                 Next::Nowhere => return,
