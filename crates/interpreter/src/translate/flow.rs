@@ -213,7 +213,8 @@ impl Flow {
 
     #[inline(always)]
     pub fn instruction_inline(&self, bci: u16) -> (Instruction<'static>, u16) {
-        let (instruction, next) = classfile::decode_inline(self.bytecode, bci.into()).expect("the bytecode is well formed");
+        let (instruction, next) =
+            classfile::decode_inline(self.bytecode, bci.into()).expect("the bytecode is well formed");
         (instruction, next as u16)
     }
 
