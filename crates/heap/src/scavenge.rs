@@ -8,6 +8,8 @@ use crate::shape::Shapes;
 use crate::worklist::Worklist;
 use crate::{Heap, Kind, Root, Strength};
 
+const CACHE_LINE_BYTES: usize = 64;
+
 struct Scavenge<'a> {
     heap: &'a Heap,
     shapes: &'a Shapes,
@@ -17,6 +19,8 @@ struct Scavenge<'a> {
     old_top: usize,
     /// The positions of slots that may still point into the spaces being emptied, each with its object.
     stale: Worklist<(usize, Ref)>,
+    /// Those that point at long arrays of primitives. These move last, so that the objects between them end up dense.
+    bulk: Worklist<(usize, Ref)>,
     discovered: Vec<(Ref, Strength)>,
 }
 
@@ -36,6 +40,7 @@ impl Heap {
             survivors_start: start,
             old_top: old.end,
             stale: Worklist::new(),
+            bulk: Worklist::new(),
             discovered: Vec::new(),
         };
         for root in roots {
@@ -111,7 +116,22 @@ impl Scavenge<'_> {
     fn scan(&mut self) {
         let heap = self.heap;
         while let Some((position, object)) = self.stale.pop(|(_, object)| heap.memory().prefetch(object)) {
+            if self.is_bulk(object) {
+                self.bulk.push((position, object));
+            } else {
+                heap.store(position, self.evacuate(object));
+            }
+        }
+        while let Some((position, object)) = self.bulk.pop(|(_, object)| heap.memory().prefetch(object)) {
             heap.store(position, self.evacuate(object));
+        }
+    }
+
+    #[inline(always)]
+    fn is_bulk(&self, object: Ref) -> bool {
+        match self.shapes.get(self.heap.class_of(object)).kind {
+            Kind::PrimitiveArray { element_shift } => self.heap.length(object) << element_shift > CACHE_LINE_BYTES,
+            _ => false,
         }
     }
 }
