@@ -17,35 +17,22 @@ const MAX_TENURING_BYTES: usize = 256 * MB;
 
 /// A full collection takes most of the time unless the program allocates this many times its live objects between two.
 const AMPLE_ALLOCATION: usize = 8;
-const MAX_POPULATED_BYTES: usize = MB / 2;
-
-/// How far a space has been used.
-struct Frontier {
-    start: usize,
-    /// It has never been written above this, and so is zero there.
-    written: Cell<usize>,
-    /// It has pages up to this.
-    populated: Cell<usize>,
-}
-
-impl Frontier {
-    fn at(start: usize) -> Self {
-        Self { start, written: start.into(), populated: start.into() }
-    }
-}
+const UNSUPPLIED_BYTES: usize = 6 * MB;
 
 pub(crate) struct Spaces {
     max_bytes: usize,
     /// The size that eden has when the limit allows it.
     pub wanted_eden_bytes: Cell<usize>,
     eden_end: Cell<usize>,
-    eden: Frontier,
-    old: Frontier,
+    /// Eden and the old space have never been written above these.
+    eden_touched: Cell<usize>,
+    old_touched: Cell<usize>,
+    /// Pages have been ordered up to this.
+    old_supplied: Cell<usize>,
     /// The start and top of the survivor space in use.
     pub survivors: Cell<(usize, usize)>,
     /// Whether the next young collection skips the survivor space, as what got there last time stayed alive.
     pub promote_at_once: Cell<bool>,
-    pub last_promoted: Cell<usize>,
     /// While nearly all new objects survive, copying them is wasted work, so they are made in the old space. These are
     /// the position at which that ends, and how long it lasted the last time.
     tenuring_end: Cell<Option<usize>>,
@@ -66,11 +53,11 @@ impl Spaces {
             max_bytes,
             wanted_eden_bytes: Cell::new(FIRST_EDEN_BYTES),
             eden_end: Cell::new(space::EDEN),
-            eden: Frontier::at(space::EDEN),
-            old: Frontier::at(space::OLD),
+            eden_touched: Cell::new(space::EDEN),
+            old_touched: Cell::new(space::OLD),
+            old_supplied: Cell::new(space::OLD),
             survivors: Cell::new((space::SURVIVORS[0], space::SURVIVORS[0])),
             promote_at_once: Cell::new(false),
-            last_promoted: Cell::new(0),
             tenuring_end: Cell::new(None),
             tenuring_bytes: Cell::new(0),
             old_top: Cell::new(space::OLD),
@@ -115,6 +102,10 @@ impl Heap {
                 if prefix.limit.replace(start + bytes) != start {
                     prefix.top.set(start);
                 }
+                // Long arrays outrun the supplier, and a program may never touch most of one.
+                if size < ZEROING_BYTES {
+                    self.supply_old();
+                }
                 return Some(());
             }
             self.reset_eden();
@@ -126,25 +117,22 @@ impl Heap {
         }
         let ahead = if spaces.inline_allocation.get() { ZEROING_BYTES } else { 0 };
         let limit = (needed + ahead).min(spaces.eden_end.get());
-        self.zero(prefix.limit.replace(limit)..limit, &spaces.eden);
+        self.zero(prefix.limit.replace(limit)..limit, &spaces.eden_touched);
         Some(())
     }
 
-    fn zero(&self, span: Range<usize>, frontier: &Frontier) {
-        self.reservation.fill(span.start..span.end.min(frontier.written.get()).max(span.start), 0);
-        frontier.written.update(|written| written.max(span.end));
-        // A program may never touch most of a huge array.
-        if span.end > frontier.populated.get() && span.len() <= MAX_POPULATED_BYTES {
-            let end = span.end + ((span.end - frontier.start).saturating_sub(2 * MB) / 8).min(MAX_POPULATED_BYTES);
-            self.reservation.populate(frontier.populated.replace(end).max(span.start)..end);
-        }
+    fn zero(&self, span: Range<usize>, touched: &Cell<usize>) {
+        self.reservation.fill(span.start..span.end.min(touched.get()).max(span.start), 0);
+        touched.update(|touched| touched.max(span.end));
     }
 
-    /// Supplies the pages that a young collection is all but certain to fill.
-    pub(crate) fn expect_promotion(&self, bytes: usize) {
-        let (old, top) = (&self.spaces.old, self.spaces.old_top.get());
-        if top + bytes > old.populated.get() {
-            self.reservation.populate(old.populated.replace(top + bytes).max(top)..top + bytes);
+    /// Orders the pages that the old space is about to fill, once it has grown past its first megabytes.
+    fn supply_old(&self) {
+        let (spaces, top) = (&self.spaces, self.spaces.old_top.get());
+        let lead = (top - space::OLD).min(space::MAX_EDEN_BYTES);
+        let end = (top + lead).next_multiple_of(2 * MB);
+        if lead > UNSUPPLIED_BYTES && end > spaces.old_supplied.get() {
+            self.reservation.populate(spaces.old_supplied.replace(end).max(top)..end);
         }
     }
 
@@ -154,7 +142,7 @@ impl Heap {
         if start + size + space::MAX_EDEN_BYTES + space::SURVIVOR_BYTES > self.reservation.end() {
             return None;
         }
-        self.zero(start..start + size, &self.spaces.old);
+        self.zero(start..start + size, &self.spaces.old_touched);
         self.spaces.old_top.set(start + size);
         self.cell(start + layout::CLASS).set(class);
         Some(Ref::at(start))
@@ -205,7 +193,9 @@ impl Heap {
         let spaces = &self.spaces;
         let wanted = spaces.wanted_eden_bytes.get();
         spaces.young_bytes.update(|bytes| bytes + eden_bytes);
-        spaces.last_promoted.set(promoted);
+        if promoted > eden_bytes / 4 {
+            self.supply_old();
+        }
         if promoted + kept > wanted / 8 {
             spaces.wanted_eden_bytes.set((wanted * 2).min(space::MAX_EDEN_BYTES));
         }
@@ -231,7 +221,7 @@ impl Heap {
         let bytes = spaces.wanted_eden_bytes.get().min(spaces.max_bytes / 4).min(self.free_bytes());
         spaces.eden_end.set(space::EDEN + bytes / layout::GRANULE * layout::GRANULE);
         // A young collection writes a little past what it promotes.
-        spaces.old.written.update(|written| written.max(spaces.old_top.get() + 32));
+        spaces.old_touched.update(|touched| touched.max(spaces.old_top.get() + 32));
     }
 
     /// Counts the old space as filled up to `top`, by a boot image.
@@ -250,7 +240,7 @@ impl Heap {
         let factor = if allocated < AMPLE_ALLOCATION * live { 2 } else { 1 };
         let growth = (live * factor).max(MIN_OLD_GROWTH).min(self.free_bytes() / 4 * 3);
         spaces.old_threshold.set(spaces.old_top.get() + growth);
-        spaces.old.written.update(|written| self.reservation.release(spaces.old_threshold.get()..written));
-        spaces.old.populated.update(|populated| populated.min(spaces.old.written.get()));
+        spaces.old_touched.update(|touched| self.reservation.release(spaces.old_threshold.get()..touched));
+        spaces.old_supplied.update(|supplied| supplied.min(spaces.old_threshold.get()));
     }
 }

@@ -23,6 +23,7 @@ mod object;
 mod reference;
 mod scavenge;
 mod shape;
+mod supplier;
 mod worklist;
 
 use std::cell::{Cell, RefCell};

@@ -1,15 +1,17 @@
 //! The reserved range, and unchecked access to it.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::io;
 use std::ops::Range;
 use std::os::fd::BorrowedFd;
 use std::ptr::NonNull;
+use std::sync::Arc;
 
 use memmap2::{Advice, MmapOptions, MmapRaw, UncheckedAdvice};
 use rustix::mm::{MapFlags, ProtFlags};
 
 use crate::object::{ClassId, Ref, layout, space};
+use crate::supplier::Supplier;
 
 /// The size of the area that [`Memory::client`] lends out, and how much of its start a boot image keeps.
 pub const CLIENT_BYTES: usize = space::EDEN - space::CLIENT;
@@ -137,7 +139,8 @@ impl Memory {
 
 /// Owns the range and its remembered set.
 pub(crate) struct Reservation {
-    range: MmapRaw,
+    range: Arc<MmapRaw>,
+    supplier: OnceCell<Supplier>,
     remembered: MmapRaw,
     summary: MmapRaw,
     memory: Memory,
@@ -175,7 +178,15 @@ impl Reservation {
         // Small pages keep a small program small. A large heap gets what the system prefers: on virtual machines,
         // asking for huge pages costs more than it gains. A kernel without them refuses the hint.
         let _ = range.advise_range(Advice::NoHugePage, 0, lead + space::OLD + 2 * HUGE_PAGE);
-        Ok(Self { range, remembered, summary, memory, end, file_end: Cell::new(0) })
+        Ok(Self {
+            range: range.into(),
+            supplier: OnceCell::new(),
+            remembered,
+            summary,
+            memory,
+            end,
+            file_end: Cell::new(0),
+        })
     }
 
     #[inline]
@@ -244,10 +255,10 @@ impl Reservation {
         if released.is_ok() { start } else { span.end }
     }
 
-    /// Has the system supply the pages of `span` at once, which is cheaper than a fault for each. It is only a hint.
+    /// Has the system supply the pages of `span` soon. It is only a hint.
     pub fn populate(&self, span: Range<usize>) {
-        let length = span.end.min(self.end).saturating_sub(span.start);
-        let _ = self.range.advise_range(Advice::PopulateWrite, self.lead() + span.start, length);
+        let supplier = self.supplier.get_or_init(|| Supplier::start(self.range.clone()));
+        supplier.order(self.lead() + span.start..self.lead() + span.end.min(self.end));
     }
 
     fn lead(&self) -> usize {

@@ -31,7 +31,6 @@ impl Heap {
         let [old, eden, earlier] = self.spaces_in_use();
         let start = space::SURVIVORS[usize::from(earlier.start == space::SURVIVORS[0])];
         let room = if spaces.promote_at_once.get() { 0 } else { (eden.len() / 3).min(space::SURVIVOR_BYTES) };
-        self.expect_promotion(spaces.last_promoted.get().min(eden.len()));
         let shapes = self.shapes.borrow();
         let mut scavenge = Scavenge {
             heap: self,
