@@ -46,10 +46,10 @@ fn run(t: &Thread, folder: &str) -> Result<Result<(), String>, Error> {
     let failed = |thrown| while_booting(t, thrown);
     // The JDK's own threads must not begin, so that a later run can start them. The thread that yields is the last.
     t.vm().scheduler.set_policy(Box::new(|runnable| runnable - 1));
-    let ticks = Cell::new(0);
+    let ticks = Cell::new(0_u32);
     interpreter::on_tick(t.vm(), move |t, _| {
         ticks.set(ticks.get() + 1);
-        if ticks.get() % TICKS_PER_SHEDDING == 0 {
+        if ticks.get().is_multiple_of(TICKS_PER_SHEDDING) {
             loader::image(t.vm()).shed_pages();
         }
         Ok(())
