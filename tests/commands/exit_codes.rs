@@ -11,6 +11,15 @@ public class Ending {
             case "exit" -> System.exit(Integer.parseInt(args[1]));
             case "halt" -> Runtime.getRuntime().halt(Integer.parseInt(args[1]));
             case "throw" -> throw new IllegalStateException(args[1]);
+            case "corrupt" -> {
+                var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                field.setAccessible(true);
+                Object victim = new Object();
+                ((sun.misc.Unsafe) field.get(null)).putInt(victim, 0L, 999_999); // The id of no class.
+                System.out.print("so far");
+                System.out.flush();
+                victim.getClass();
+            }
             default -> System.in.transferTo(System.out);
         }
     }
@@ -45,4 +54,11 @@ fn an_uncaught_exception_is_reported_on_stderr() -> Result<()> {
         "Exception in thread \"main\" java.lang.IllegalStateException: out of beans\n\tat Ending.main(Ending.java:8)\n"
     );
     outcome.check_transcript("hook\n[exit code 1]\n")
+}
+
+#[test]
+fn a_panic_prints_the_java_stack_and_asks_for_a_report() -> Result<()> {
+    let outcome = ending(&["corrupt"])?.run()?;
+    assert!(outcome.stderr.contains("Please report it") && outcome.stderr.contains("at Ending.main("), "{outcome}");
+    outcome.check_transcript("so far[exit code 70]\n")
 }
