@@ -119,6 +119,8 @@ fn a_program_that_can_go_on_is_left_alone() -> Result<()> {
     check(&run(&[], "Waits", &["daemons"])?, 0, &["Deadlock: 2 threads"]);
     let server = run(&[], "Waits", &["server"])?;
     assert_eq!((server.code, &*server.stderr), (0, ""));
+    let released = run(&[], "Waits", &["released"])?;
+    assert_eq!((released.code, &*released.stderr), (0, ""));
     Ok(())
 }
 

@@ -4,6 +4,8 @@ import java.util.concurrent.CountDownLatch;
 public class Waits {
     static final Object LEFT = new Object(), RIGHT = new Object();
 
+    static final CountDownLatch DONE = new CountDownLatch(1);
+
     interface Work { void run() throws InterruptedException; }
 
     static Thread start(String name, boolean daemon, Work work) {
@@ -34,10 +36,9 @@ public class Waits {
 
     static class Latched {
         static {
-            CountDownLatch done = new CountDownLatch(1);
-            start("helper", true, () -> done.countDown());
+            start("helper", true, () -> DONE.countDown());
             try {
-                done.await();
+                DONE.await();
             } catch (InterruptedException e) {
                 throw new Error(e);
             }
@@ -52,6 +53,13 @@ public class Waits {
             case "bystander" -> invert(true, new CountDownLatch(2)).join();
             case "joins" -> start("child", false, main::join).join();
             case "latch" -> new Latched();
+            case "released" -> {
+                start("poller", true, () -> {
+                    while (main.getState() != Thread.State.WAITING) new java.lang.ref.ReferenceQueue<>().remove(20);
+                    DONE.countDown();
+                });
+                new Latched();
+            }
             case "daemons" -> {
                 Thread blocked = invert(true, new CountDownLatch(2));
                 while (blocked.getState() != Thread.State.BLOCKED) Thread.sleep(1);

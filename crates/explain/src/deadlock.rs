@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use heap::Ref;
 use runtime::waits::Need;
-use runtime::{Frame, Thread, ThreadId, Vm, Wait};
+use runtime::{Thread, ThreadId, Vm, Wait};
 use serde::Serialize;
 
 use crate::DEADLOCK_EXIT_CODE;
@@ -81,16 +81,15 @@ fn cycle_through_signal(vm: &Vm, awaiting_class: ThreadId) -> Option<Vec<(Need, 
 
 /// Whether this is one of the JDK's own threads, with no work.
 fn is_jdk_at_rest(thread: &Thread) -> bool {
-    const RESTING_PLACES: [(&str, &str); 3] = [
-        ("demitasse/os/Signals", "run"),
-        ("java/lang/ref/ReferenceQueue", "remove"),
-        ("java/util/concurrent/ForkJoinPool", "awaitWork"),
-    ];
-    let rests =
-        |frame: &Frame| RESTING_PLACES.iter().any(|it| frame.method.holder.name == it.0 && frame.method.name == it.1);
-    thread
-        .wait()
-        .is_some_and(|wait| wait == Wait::Housekeeping || thread.is_daemon.get() && thread.frames().iter().any(rests))
+    let rests = || {
+        let frames = thread.frames();
+        let is_in =
+            |class: &str, name: &str| frames.iter().any(|it| it.method.holder.name == class && it.method.name == name);
+        is_in("demitasse/os/Signals", "run")
+            || is_in("java/util/concurrent/ForkJoinPool", "awaitWork")
+            || is_in("jdk/internal/ref/CleanerImpl", "run") && is_in("java/lang/ref/ReferenceQueue", "remove")
+    };
+    thread.wait().is_some_and(|wait| wait == Wait::Housekeeping || thread.is_daemon.get() && rests())
 }
 
 /// Whether every thread that keeps the program alive is in an untimed wait.
