@@ -55,7 +55,7 @@ fn a_thread_local_is_named() -> Result<()> {
 #[test]
 fn a_jdbc_driver_is_named() -> Result<()> {
     // Tomcat deregisters the drivers that it finds when the application stops, and this one refuses.
-    let fault = "class Again implements java.sql.DriverAction { java.sql.Driver driver;
+    let fault = "class Again implements java.sql.DriverAction {
             public void deregister() { throw new IllegalStateException(); } }
         try { java.sql.DriverManager.registerDriver((java.sql.Driver) java.lang.reflect.Proxy.newProxyInstance(
             PriceServlet.class.getClassLoader(), new Class<?>[] {java.sql.Driver.class}, (p, m, a) -> null), new Again());

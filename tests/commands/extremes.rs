@@ -38,7 +38,7 @@ fn check(mut class: ClassBuilder, run: CodeBuilder, expected: &str) -> Result<()
     let (jdk, folder) = (Jdk::first()?, tempfile::tempdir()?);
     fs::write(folder.path().join("Subject.class"), class.finish()?)?;
     let driver = Program::new("Driver", DRIVER)?.compile(&jdk)?;
-    let vm = Launch::new("prlimit", &jdk).arg(format!("--as={}", 1 << 30)).arg(Launch::vm_binary());
+    let vm = Launch::limited_vm(&jdk, &[&format!("--as={}", 1 << 30)]);
     let vm = vm.args(["-Xmx64m", "-XX:+OptimizeEagerly"]).args(driver.arguments).current_dir(&folder);
     vm.run()?.check_transcript(&format!("{expected}\n"))
 }

@@ -1,4 +1,4 @@
-//! The VM as a process: signals, pipes, and the locale and time zone of its environment.
+//! The VM as a process: signals, pipes, limits, and the locale and time zone of its environment.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, ChildStdout, Stdio};
@@ -9,6 +9,8 @@ use rustix::process::{Pid, Signal, kill_process};
 
 const GUEST: &str = r#"
 import java.io.*;
+import java.net.*;
+import java.nio.file.*;
 import java.util.*;
 
 public class Guest {
@@ -25,6 +27,7 @@ public class Guest {
                 }
                 System.exit(5);
             }
+            case "exhaust" -> exhaust();
             case "names" -> {
                 new FileOutputStream("caf\u00e9").close();
                 System.out.println(System.getProperty("sun.jnu.encoding") + " " + Locale.getDefault());
@@ -40,6 +43,25 @@ public class Guest {
                         System.out.println(e.getMessage().split(": ")[1]);
                     }
                 }
+            }
+        }
+    }
+
+    static void exhaust() throws Exception {
+        new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).close();
+        List<Closeable> open = new ArrayList<>();
+        for (int kind = 0; kind < 3; kind++) {
+            try {
+                while (true) {
+                    open.add(kind == 0 ? new FileInputStream("/dev/null")
+                            : kind == 1 ? Files.newInputStream(Path.of("/dev/null"))
+                            : new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+                }
+            } catch (IOException e) {
+                System.out.println(e);
+            }
+            while (!open.isEmpty()) {
+                open.remove(0).close();
             }
         }
     }
@@ -85,6 +107,16 @@ fn a_closed_pipe_is_an_error_of_the_stream() -> Result<()> {
     drop(output);
     assert_eq!(child.wait()?.code(), Some(5));
     Ok(())
+}
+
+#[test]
+fn running_out_of_descriptors_can_be_survived() -> Result<()> {
+    let limited = |jdk: &Jdk| Launch::limited_vm(jdk, &["--nofile=64"]);
+    guest(limited, "exhaust")?.run()?.check_transcript(
+        "java.io.FileNotFoundException: /dev/null (Too many open files)\n\
+         java.nio.file.FileSystemException: /dev/null: Too many open files\n\
+         java.net.SocketException: Too many open files\n",
+    )
 }
 
 fn check_as_hotspot(job: &str, variable: &str, values: &[&str]) -> Result<()> {

@@ -12,8 +12,8 @@ const HEAP_SPACE: &str = "OutOfMemoryError Java heap space";
 fn capped(program: &str, address_space: u64, options: &[&str]) -> Result<Launch> {
     let jdk = Jdk::first()?;
     let compiled = Program::read(&repository().join(format!("tests/limits/{program}.java")))?.compile(&jdk)?;
-    let limits = Launch::new("prlimit", &jdk).args([format!("--as={address_space}"), "--nofile=128".into()]);
-    Ok(limits.arg(Launch::vm_binary()).args(options).args(compiled.arguments).time_limit(Duration::from_secs(120)))
+    let vm = Launch::limited_vm(&jdk, &[&format!("--as={address_space}"), "--nofile=128"]);
+    Ok(vm.args(options).args(compiled.arguments).time_limit(Duration::from_secs(120)))
 }
 
 /// Runs the methods of `Exhaustion.java` that `expected` names.

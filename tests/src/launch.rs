@@ -31,6 +31,11 @@ impl Launch {
         Launch::new(Launch::vm_binary(), jdk)
     }
 
+    /// The VM under test, within `limits` as `prlimit` takes them.
+    pub fn limited_vm(jdk: &Jdk, limits: &[&str]) -> Launch {
+        Launch::new("prlimit", jdk).args(limits).arg(Launch::vm_binary())
+    }
+
     pub fn hotspot(jdk: &Jdk) -> Launch {
         Launch::new(jdk.home.join("bin/java"), jdk)
     }

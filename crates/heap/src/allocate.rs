@@ -193,13 +193,13 @@ impl Heap {
         let spaces = &self.spaces;
         let wanted = spaces.wanted_eden_bytes.get();
         spaces.young_bytes.update(|bytes| bytes + eden_bytes);
-        if promoted > eden_bytes / 4 {
-            self.supply_old();
-        }
         if promoted + kept > wanted / 8 {
             spaces.wanted_eden_bytes.set((wanted * 2).min(space::MAX_EDEN_BYTES));
         }
         spaces.promote_at_once.set(promoted > eden_bytes / 4);
+        if spaces.promote_at_once.get() {
+            self.supply_old();
+        }
         self.reset_eden();
         let all_survive =
             eden_bytes > FIRST_EDEN_BYTES && promoted > eden_bytes / 8 * 7 && spaces.inline_allocation.get();

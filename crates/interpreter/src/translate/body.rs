@@ -66,6 +66,11 @@ impl Body {
         self.method.body().holder
     }
 
+    /// Its scope where no handler applies.
+    fn scope(&self) -> Scope {
+        Scope { method: self.method, caller: self.caller, locks: self.locks, catches: (0, 0) }
+    }
+
     pub fn pool(&self) -> ConstantPool<'static> {
         self.class().file().expect("a class with code has a file").pool()
     }
@@ -121,7 +126,7 @@ impl Translator<'_> {
     pub fn inline(&mut self, method: MethodRef, plan: &Plan, is_anchored: bool) -> Vec<Edge> {
         let call = self.site;
         let body = self.new_body(method, Some((call.scope, call.bci)), is_anchored);
-        self.enter_scope(Scope { method, caller: body.caller, locks: Locks::default(), catches: (0, 0) });
+        self.enter_scope(body.scope());
         self.site.bci = 0;
         let returns = self.translate_body(body, plan);
         self.site = call;
@@ -205,7 +210,7 @@ impl Translator<'_> {
         let lock = self.slot(self.operand(0));
         self.emit(Op { a: lock, ..Op::new(Kind::MonitorEnter) });
         body.locks.own = Some(lock);
-        self.enter_scope(Scope { method: body.method, caller: body.caller, locks: body.locks, catches: (0, 0) });
+        self.enter_scope(body.scope());
     }
 
     fn count_locks(&mut self, body: &mut Body) {
@@ -213,7 +218,7 @@ impl Translator<'_> {
         let start = Op { x: body.locks.own.is_some().into(), ..Op::new(Kind::Constant) };
         self.emit_result(start, None, 0, Some(Value::at_home(Sort::Narrow)));
         self.split();
-        self.enter_scope(Scope { method: body.method, caller: body.caller, locks: body.locks, catches: (0, 0) });
+        self.enter_scope(body.scope());
     }
 
     /// Returns from `body`, with the top operand if it has a result.
@@ -302,8 +307,7 @@ impl Translator<'_> {
             let (label, _) = self.header(walk, handler, Some(&[Value::at_home(Sort::Reference)]));
             self.out.catches.push((class, Slot::at(walk.body.operands), label));
         }
-        let Body { method, caller, locks, .. } = walk.body;
-        self.enter_scope(Scope { method, caller, locks, catches: (start, self.out.catches.len() as u32) });
+        self.enter_scope(Scope { catches: (start, self.out.catches.len() as u32), ..walk.body.scope() });
         walk.scope_of = Some((id, self.site.scope));
     }
 

@@ -100,7 +100,7 @@ pub fn new_executable(t: &Thread, method: MethodRef) -> JResult<Handle> {
     object.set_object(t, "exceptionTypes", array_of(t, mirror_class, attributes.exceptions(), exception)?);
     let annotations = attribute_bytes(t, attributes, "RuntimeVisibleParameterAnnotations")?;
     object.set_object(t, "parameterAnnotations", annotations);
-    object.set_field(t, "modifiers", i32::from(method.attributes().reflected(method.flags).bits()));
+    object.set_field(t, "modifiers", i32::from(attributes.reflected(method.flags).bits()));
     object.set_field(t, "slot", i32::from(method.index));
     Ok(object)
 }

@@ -225,7 +225,7 @@ pub fn synchronized<R>(t: &Thread, object: Handle, body: impl FnOnce() -> R) -> 
 }
 
 pub fn is_owned_by(t: &Thread, object: Ref) -> bool {
-    t.locks.borrow().iter().any(|lock| lock.object.get() == object)
+    is_among_latest(t, usize::MAX, object)
 }
 
 /// Whether the monitor of `object` is one of the last `count` that `t` has entered.
