@@ -55,7 +55,8 @@ public class Waits {
             case "latch" -> new Latched();
             case "released" -> {
                 start("poller", true, () -> {
-                    while (main.getState() != Thread.State.WAITING) new java.lang.ref.ReferenceQueue<>().remove(20);
+                    do new java.lang.ref.ReferenceQueue<>().remove(20);
+                    while (main.getState() != Thread.State.WAITING);
                     DONE.countDown();
                 });
                 new Latched();
